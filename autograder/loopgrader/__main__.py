@@ -1,0 +1,3 @@
+from loopgrader.cli import app
+
+app(prog_name="loopgrader")

@@ -1,0 +1,51 @@
+"""The student's kit: an offline model, views of a run, and checks with hints."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from looplab.checking.notebook import check, check_hidden, hint
+    from looplab.model.fake import FakeModel
+    from looplab.session import setup
+    from looplab.views.playground import playground
+    from looplab.views.quiz import quiz
+    from looplab.views.start import start
+    from looplab.views.stepper import step
+    from looplab.views.trace import show
+
+# Loaded on first use, so that setup() does not pay for widgets nor the grader for LangChain.
+_HOMES = {
+    "FakeModel": "model.fake",
+    "check": "checking.notebook",
+    "check_hidden": "checking.notebook",
+    "hint": "checking.notebook",
+    "playground": "views.playground",
+    "quiz": "views.quiz",
+    "setup": "session",
+    "show": "views.trace",
+    "start": "views.start",
+    "step": "views.stepper",
+}
+
+__all__ = [
+    "FakeModel",
+    "check",
+    "check_hidden",
+    "hint",
+    "playground",
+    "quiz",
+    "setup",
+    "show",
+    "start",
+    "step",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'looplab' has no attribute {name!r}")
+    return getattr(import_module(f"looplab.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

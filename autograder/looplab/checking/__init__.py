@@ -1,0 +1,1 @@
+"""Checks: observe in the student's process, judge on plain data."""

@@ -1,0 +1,105 @@
+"""A run's messages as plain data, which checks judge and views draw."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Role = Literal["system", "human", "ai", "tool"]
+
+_ROLE_OF_CLASS: dict[str, Role] = {
+    "SystemMessage": "system",
+    "HumanMessage": "human",
+    "AIMessage": "ai",
+    "ToolMessage": "tool",
+}
+_CLASS_OF_ROLE = {role: name for name, role in _ROLE_OF_CLASS.items()}
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    args: dict[str, Any] = field(default_factory=dict)
+    id: str = ""
+
+    def __str__(self) -> str:
+        arguments = ", ".join(f"{key}={value!r}" for key, value in self.args.items())
+        return f"{self.name}({arguments})"
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    call_id: str = ""
+    """On a tool result: the call that it answers."""
+    name: str = ""
+    """On a tool result: the tool's name."""
+    failed: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def class_name(self) -> str:
+        return _CLASS_OF_ROLE[self.role]
+
+    def __str__(self) -> str:
+        body = " + ".join(map(str, self.calls)) or self.text
+        return f"{self.class_name}: {body}"
+
+
+Trace = tuple[Message, ...]
+
+
+def trace_of(source: Any) -> Trace:
+    """Read an agent's result, a list of messages in any form LangChain takes, or one message."""
+    if isinstance(source, Mapping) and "messages" in source:
+        source = source["messages"]
+    items: Iterable[Any] = source if isinstance(source, list | tuple) else [source]
+    return tuple(item if isinstance(item, Message) else _from_langchain(item) for item in items)
+
+
+def _from_langchain(item: Any) -> Message:
+    # Imported late: the grader's judge reads traces without loading LangChain.
+    from langchain_core.messages import convert_to_messages
+
+    (message,) = convert_to_messages([item])
+    roles = (_ROLE_OF_CLASS.get(kind.__name__) for kind in type(message).__mro__)
+    role = next(filter(None, roles), "human")
+    if role != "ai" and role != "tool":
+        return Message(role, str(message.text))
+    fields = vars(message)
+    usage = fields.get("usage_metadata") or {}
+    return Message(
+        role=role,
+        text=str(message.text),
+        calls=tuple(
+            ToolCall(call["name"], call["args"], call["id"] or "")
+            for call in fields.get("tool_calls", ())
+        ),
+        call_id=fields.get("tool_call_id", ""),
+        name=message.name or "",
+        failed=fields.get("status") == "error",
+        input_tokens=usage.get("input_tokens", 0),
+        output_tokens=usage.get("output_tokens", 0),
+    )
+
+
+def to_langchain(message: Message) -> Any:
+    from langchain_core import messages
+
+    if message.role == "ai":
+        calls = [{"name": call.name, "args": call.args, "id": call.id} for call in message.calls]
+        return messages.AIMessage(message.text, tool_calls=calls)
+    if message.role == "tool":
+        return messages.ToolMessage(
+            message.text,
+            tool_call_id=message.call_id,
+            name=message.name or None,
+            status="error" if message.failed else "success",
+        )
+    return getattr(messages, message.class_name)(message.text)
+
+
+def calls_in(trace: Trace) -> list[ToolCall]:
+    return [call for message in trace for call in message.calls]
