@@ -1,0 +1,113 @@
+"""A request and its reply as plain data, the same for `FakeModel` and for the endpoint."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+
+class Line(NamedTuple):
+    """One message. Its `calls` each have a `name`, `args` and an `id`."""
+
+    role: str
+    text: str
+    calls: Sequence[Mapping[str, Any]] = ()
+    call_id: str | None = None
+
+
+class Result(NamedTuple):
+    tool: str
+    args: Json
+    text: str
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    calls: list[Json] = field(default_factory=list)
+    finish_reason: str = "stop"
+
+
+@dataclass
+class Chat:
+    lines: list[Line]
+    tools: list[Json] = field(default_factory=list)
+    tool_choice: str = "auto"  # or "none", "required", or a tool's name
+    response_format: Json | None = None
+    model: str = ""
+    max_tokens: int | None = None
+    stop: Sequence[str] = ()
+    parallel: bool = True
+
+    @classmethod
+    def from_options(cls, lines: list[Line], options: Mapping[str, Any]) -> "Chat":
+        """Read the options of a Chat Completions request."""
+        choice = options.get("tool_choice") or "auto"
+        stop = options.get("stop") or ()
+        return cls(
+            lines,
+            tools=[tool["function"] for tool in options.get("tools") or ()],
+            tool_choice=choice if isinstance(choice, str) else choice["function"]["name"],
+            response_format=options.get("response_format"),
+            model=options.get("model") or "",
+            max_tokens=options.get("max_completion_tokens") or options.get("max_tokens"),
+            stop=[stop] if isinstance(stop, str) else stop,
+            parallel=options.get("parallel_tool_calls") is not False,
+        )
+
+    @cached_property
+    def asked_at(self) -> int:
+        """The position of the latest human message, or -1."""
+        positions = reversed(range(len(self.lines)))
+        return next((at for at in positions if self.lines[at].role == "user"), -1)
+
+    @property
+    def question(self) -> str:
+        return self.lines[self.asked_at].text if self.asked_at >= 0 else ""
+
+    @property
+    def since_question(self) -> list[Line]:
+        return self.lines[self.asked_at + 1 :]
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """What the tools gave since the question, in the order of their calls."""
+        results: list[Result] = []
+        texts: dict[str | None, str] = {}
+        for line in reversed(self.since_question):
+            if line.role == "tool":
+                texts[line.call_id] = line.text
+            for call in reversed(line.calls):
+                results.append(Result(call["name"], call["args"], texts[call["id"]]))
+        return results[::-1]
+
+    def tool(self, name: str) -> Json | None:
+        return next((tool for tool in self.tools if tool["name"] == name), None)
+
+    @cached_property
+    def answer_tool(self) -> Json | None:
+        """The tool that stands for a schema: the one forced by name, or one named like a class."""
+        if self.tool_choice != "required":
+            return self.tool(self.tool_choice)
+        schemas = [
+            tool
+            for tool in self.tools
+            if tool["name"][:1].isupper() or tool["name"].startswith("response_format")
+        ]
+        return schemas[-1] if schemas else self.tools[0] if len(self.tools) == 1 else None
+
+    @property
+    def wants_json(self) -> bool:
+        return (self.response_format or {}).get("type") in ("json_schema", "json_object")
+
+    @property
+    def schema(self) -> Json | None:
+        """The JSON schema that structured output asks for."""
+        holder = (self.response_format or {}).get("json_schema") or self.answer_tool or {}
+        return holder.get("schema", holder.get("parameters"))  # type: ignore[no-any-return]
+
+
+def parameters(tool: Json) -> dict[str, Json]:
+    return tool.get("parameters", {}).get("properties") or {}

@@ -1,0 +1,84 @@
+"""Deciding by script: turns given as JSON data, which may quote the real tool results."""
+
+import json
+import re
+from string import Template
+from typing import Any
+
+from looplab.model import failure
+from looplab.model.chat import Chat, Json, Reply, parameters
+from looplab.model.figures import figure
+
+Turn = str | Json | list[Json]
+Script = list[Any] | dict[str, list[Any]]
+
+
+def call(tool: str, /, **args: Any) -> Json:
+    """A turn, or part of one, that calls a tool."""
+    return {"tool": tool, "args": args}
+
+
+def play(script: Script, chat: Chat) -> Reply:
+    turns = script.get(chat.question, script.get("*")) if isinstance(script, dict) else script
+    if not turns:
+        return Reply("My script has no turn for that question.")
+    played = sum(line.role == "assistant" for line in chat.since_question)
+    turn = _spelt_out(turns[min(played, len(turns) - 1)])
+    if "error" in turn:
+        raise failure(turn["error"])
+    if "data" in turn:
+        return structured(_quote(turn["data"], chat), chat)
+    wanted = turn.get("calls", [])
+    calls = [_bound(one, chat) for one in wanted if one.get("force") or chat.tool(one["tool"])]
+    if wanted and not calls:
+        return Reply(f"I have no tool named {wanted[0]['tool']}, so I cannot answer that.")
+    return Reply(_quote(turn.get("say", ""), chat), calls)
+
+
+def structured(data: Any, chat: Chat) -> Reply:
+    """Deliver data the way the caller asked for it: as a tool call, or as JSON text."""
+    if chat.answer_tool and not chat.wants_json:
+        return Reply(calls=[{"name": chat.answer_tool["name"], "args": data}])
+    return Reply(json.dumps(data, ensure_ascii=False))
+
+
+def _spelt_out(turn: Turn) -> Json:
+    if isinstance(turn, str):
+        return {"say": turn}
+    if isinstance(turn, list):
+        return {"calls": turn}
+    if "tool" in turn:
+        return {"calls": [turn]}
+    if turn.keys() & {"say", "calls", "data", "error"}:
+        return turn
+    raise ValueError(f"A turn needs one of the keys tool, say, calls, data or error: {turn!r}")
+
+
+def _bound(scripted: Json, chat: Chat) -> Json:
+    args = _quote(scripted.get("args", {}), chat)
+    names = parameters(chat.tool(scripted["tool"]) or {})
+    if len(args) == len(names) == 1 and not scripted.get("force"):
+        args = dict(zip(names, args.values(), strict=True))
+    return {"name": scripted["tool"], "args": args}
+
+
+def _quote(value: Any, chat: Chat) -> Any:
+    if isinstance(value, dict):
+        return {key: _quote(item, chat) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_quote(item, chat) for item in value]
+    if not isinstance(value, str) or "$" not in value:
+        return value
+    template = Template(value)
+    quotes = {name: _quotation(name, chat) for name in template.get_identifiers()}
+    return template.safe_substitute({k: text for k, text in quotes.items() if text is not None})
+
+
+def _quotation(name: str, chat: Chat) -> str | None:
+    if name == "results":
+        return " ".join(result.text for result in chat.results)
+    match = re.fullmatch(r"(result|number)([1-9]\d*)?", name)
+    if not match or not 0 < (position := int(match[2] or len(chat.results))) <= len(chat.results):
+        return None
+    text = chat.results[position - 1].text
+    return text if match[1] == "result" else figure(text)
