@@ -1,0 +1,163 @@
+"""A run's messages, with each tool result under the call that it answers."""
+
+from dataclasses import dataclass, field
+from textwrap import indent
+from typing import Any
+
+from markupsafe import Markup
+
+from looplab.i18n import _, ngettext
+from looplab.trace import Message, ToolCall, Trace, calls_in, trace_of
+from looplab.views.markup import clip, tag, view
+from looplab.views.present import bundle_of, is_grading, present
+
+Numbered = tuple[int, Message]
+
+
+@dataclass
+class _Turn:
+    """A message and, if it calls tools, their results by the position of the call."""
+
+    index: int
+    message: Message
+    round: int = 0
+    results: dict[int, Numbered] = field(default_factory=dict)
+
+    def take(self, index: int, result: Message) -> bool:
+        for position, call in enumerate(self.message.calls):
+            if call.id == result.call_id and position not in self.results:
+                self.results[position] = (index, result)
+                return True
+        return False
+
+
+def show(result_or_messages: Any) -> None:
+    """Draw an agent's result, a list of messages, or one message."""
+    if is_grading():
+        return
+    try:
+        trace = trace_of(result_or_messages)
+    except (NotImplementedError, ValueError) as error:
+        problem = _("show() draws an agent's result or a list of messages, and this {kind} is not.")
+        raise TypeError(problem.format(kind=type(result_or_messages).__name__)) from error
+    present(bundle_of(trace_text(trace), trace_html(trace)))
+
+
+def trace_text(trace: Trace) -> str:
+    lines = []
+    for turn in _turns(trace):
+        message = turn.message
+        said = _hanging(f"[{turn.index}] {message.class_name}", message.text)
+        if not message.calls:
+            lines.append(f"{said}  ✗ {_('answers no call')}" if message.role == "tool" else said)
+            continue
+        lines.append(said if message.text else said + _round_title(turn))
+        for position, call in enumerate(message.calls):
+            lines.append(_hanging("", f"→ {call}"))
+            if position not in turn.results:
+                lines.append(_hanging("", f"  {_('No result answers this call.')}"))
+                continue
+            index, result = turn.results[position]
+            mark = f"✗ {_('error')}: " if result.failed else "← "
+            lines.append(_hanging(f"[{index}] {result.class_name}", mark + result.text))
+    return "\n".join([*lines, _totals(trace)])
+
+
+def trace_html(trace: Trace, *, partial: bool = False) -> Markup:
+    """A `partial` trace is a piece of a run: it has no totals, and its calls may be unanswered."""
+    turns = tag("ol", "", (_turn_html(turn, partial) for turn in _turns(trace)))
+    return view("trace", turns, None if partial else tag("p", "dim", _totals(trace)))
+
+
+def _turns(trace: Trace) -> list[_Turn]:
+    turns: list[_Turn] = []
+    asking: _Turn | None = None
+    rounds = 0
+    for index, message in enumerate(trace):
+        if message.role == "tool" and asking and asking.take(index, message):
+            continue
+        rounds += bool(message.calls)
+        turns.append(_Turn(index, message, rounds))
+        if message.role != "tool":
+            asking = turns[-1]
+    return turns
+
+
+def _hanging(label: str, text: str, width: int = 19) -> str:
+    first, newline, rest = clip(text).partition("\n")
+    return f"{label:<{width - 1}} {first}{newline}{indent(rest, ' ' * width)}"
+
+
+def _round_title(turn: _Turn) -> str:
+    count = len(turn.message.calls)
+    title = ngettext(
+        "Round {round}: {count} tool call", "Round {round}: {count} tool calls in parallel", count
+    )
+    return title.format(round=turn.round, count=count)
+
+
+def count_messages(count: int) -> str:
+    return ngettext("{count} message", "{count} messages", count).format(count=count)
+
+
+def _totals(trace: Trace) -> str:
+    rounds = sum(bool(message.calls) for message in trace)
+    calls = len(calls_in(trace))
+    errors = sum(message.failed for message in trace)
+    tokens = sum(message.input_tokens + message.output_tokens for message in trace)
+    counts = [
+        (rounds, ngettext("{count} round", "{count} rounds", rounds)),
+        (calls, ngettext("{count} tool call", "{count} tool calls", calls)),
+        (errors, ngettext("{count} error", "{count} errors", errors)),
+        (tokens, ngettext("{count} token", "{count} tokens", tokens)),
+    ]
+    shown = (wording.format(count=count) for count, wording in counts if count)
+    return " · ".join([count_messages(len(trace)), *shown])
+
+
+def _turn_html(turn: _Turn, partial: bool) -> Markup:
+    message = turn.message
+    stray = message.role == "tool" and not partial
+    notes = [
+        _round_title(turn) if message.calls else "",
+        f"✗ {_('answers no call')}" if stray else "",
+    ]
+    exchanges = [
+        _exchange_html(call, turn.results.get(position), partial)
+        for position, call in enumerate(message.calls)
+    ]
+    return tag(
+        "li",
+        "bad" if message.failed or stray else message.role,
+        _message_html(turn.index, message, *notes),
+        tag("ul", "", exchanges) if exchanges else None,
+    )
+
+
+def _exchange_html(call: ToolCall, answer: Numbered | None, partial: bool) -> Markup:
+    request = tag("div", "ask", "→ ", tag("code", "", clip(str(call))), " ", _note(call.id))
+    if answer:
+        reply = tag("div", "bad" if answer[1].failed else "tool", _message_html(*answer))
+    else:
+        reply = tag(
+            "div", "dim", _("No result yet.") if partial else _("No result answers this call.")
+        )
+    return tag("li", "", request, reply)
+
+
+def _message_html(index: int, message: Message, *notes: str) -> Markup:
+    tokens = ""
+    if message.input_tokens or message.output_tokens:
+        tokens = _("tokens: {sent} in, {written} out").format(
+            sent=message.input_tokens, written=message.output_tokens
+        )
+    error = f"✗ {_('error')}" if message.failed else ""
+    details = " · ".join(filter(None, [error, *notes, message.name, message.call_id, tokens]))
+    heading = tag("div", "", tag("b", "", f"[{index}] {message.class_name}"), " ", _note(details))
+    if message.calls and not message.text:
+        return heading
+    return heading + tag("div", "say", clip(message.text) or tag("i", "dim", _("(empty)")))
+
+
+def _note(text: str) -> Markup | None:
+    return tag("small", "", clip(text)) if text else None
