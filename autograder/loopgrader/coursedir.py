@@ -1,13 +1,15 @@
 """An instructor's course directory: where everything in it lives."""
 
+import os
+import sysconfig
 import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from looplab.syllabus import Assignment, Syllabus, load_syllabus
 from loopgrader.errors import UserError
+from looplab.syllabus import Assignment, Syllabus, load_syllabus
 
 if TYPE_CHECKING:
     from traitlets.config import Config
@@ -91,4 +93,10 @@ class Course:
         from nbgrader.coursedir import CourseDirectory
 
         directory = CourseDirectory(config=self.nbgrader_config)
-        return Gradebook(directory.db_url, directory.course_id)
+        # nbgrader runs `alembic` from PATH to make a database, and the venv may not be active.
+        path = os.environ.get("PATH", "")
+        os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + path
+        try:
+            return Gradebook(directory.db_url, directory.course_id)
+        finally:
+            os.environ["PATH"] = path

@@ -1,1 +1,27 @@
-"""Checks: observe in the student's process, judge on plain data."""
+"""Checks: observe in the student's process, judge on plain data.
+
+An exercise's `checks.py` and `hidden.py` import their vocabulary from here.
+"""
+
+from looplab.checking import expect, mistakes
+from looplab.checking.exercise import hidden, visible
+from looplab.checking.mistakes import Mistake
+from looplab.checking.sequence import answer, asks, human, result, system
+from looplab.checking.student import Run, Student
+from looplab.model.script import call
+
+__all__ = [
+    "Mistake",
+    "Run",
+    "Student",
+    "answer",
+    "asks",
+    "call",
+    "expect",
+    "hidden",
+    "human",
+    "mistakes",
+    "result",
+    "system",
+    "visible",
+]

@@ -1,0 +1,1 @@
+"""From the course's source to what instructors and students receive."""

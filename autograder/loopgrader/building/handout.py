@@ -1,0 +1,91 @@
+"""What a student receives: a zip that stands alone, or a workspace beside this installation."""
+
+import json
+import re
+import tempfile
+import zipfile
+from importlib import metadata
+from pathlib import Path
+from string import Template
+
+import looplab
+from loopgrader.building.content import CONTENT, PINS, TEMPLATES, files_under
+from loopgrader.building.edition import SHARED_FILES
+from loopgrader.building.init import init_course, write_missing
+from loopgrader.coursedir import Course
+from loopgrader.errors import UserError
+from looplab.i18n import catalogue_path
+from looplab.syllabus import load_syllabus
+
+_INSTRUCTOR_ONLY = {"filelock", "nbgrader", "nh3", "py-landlock", "pyseccomp", "rich", "typer"}
+_SECRET_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS)")
+
+
+def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
+    """Exercises come from `release/`, so an instructor's edits carry over and solutions do not."""
+    paths = {name: course.root / name for name in SHARED_FILES if (course.root / name).exists()}
+    paths["README.md"] = paths.pop("handout.md")
+    for path in files_under(course.root / "lessons"):
+        paths[path.relative_to(course.root).as_posix()] = path
+    for assignment in assignments:
+        exercises, release = course.assignment(assignment).exercises, course.release(assignment)
+        if not all((release / f"{exercise}.ipynb").exists() for exercise in exercises):
+            raise UserError(
+                f"release/{assignment} is incomplete. "
+                f"Run `nbgrader generate_assignment {assignment} --force` first."
+            )
+        for path in files_under(release):
+            paths[path.relative_to(release.parent).as_posix()] = path
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    for name, data in files.items():
+        if _SECRET_REGION.search(data):
+            raise UserError(f"{paths[name]} holds a solution or a hidden test. Remove that file.")
+    return files
+
+
+def write_handout(course: Course, out: Path, assignments: list[str]) -> None:
+    files = student_files(course, assignments) | _kit_files(course.edition)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+
+
+def lay_workspace(folder: Path, edition: str) -> None:
+    """Add what the workspace lacks, and leave every existing file as it is."""
+    syllabus = load_syllabus(CONTENT)
+    notebooks = ["start", *(f"lessons/{lesson}" for lesson in syllabus.lessons)]
+    notebooks += [f"{unit}/{exercise}" for exercise, unit in syllabus.exercises.items()]
+    needed = [f"{name}.ipynb" for name in notebooks]
+    needed += [f"{unit}/checks/{exercise}.py" for exercise, unit in syllabus.exercises.items()]
+    if all((folder / name).exists() for name in needed):
+        return
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        course, _kept = init_course(Path(scratch), edition)
+        write_missing(folder, student_files(course, list(syllabus.assignments)))
+
+
+def _kit_files(edition: str) -> dict[str, bytes]:
+    package = Path(looplab.__file__).parent
+    files = {
+        f"kit/looplab/{path.relative_to(package).as_posix()}": path.read_bytes()
+        for path in files_under(package)
+    }
+    if edition != "en":
+        catalogue = catalogue_path(edition).read_bytes()
+        files[f"kit/looplab/locale/{edition}/LC_MESSAGES/looplab.po"] = catalogue
+    dependencies = [
+        requirement
+        for requirement in metadata.requires("looplab") or ()
+        if "extra ==" not in requirement
+        and re.split(r"[^\w-]", requirement)[0] not in _INSTRUCTOR_ONLY
+    ]
+    project = Template((TEMPLATES / "kit.toml").read_text(encoding="utf-8")).substitute(
+        version=metadata.version("looplab"), dependencies=json.dumps(dependencies, indent=4)
+    )
+    pins = [line for line in PINS.read_text(encoding="utf-8").splitlines() if "==" in line]
+    return files | {
+        "kit/pyproject.toml": project.encode(),
+        "kit/versions.txt": "\n".join([*pins, ""]).encode(),
+        "requirements.txt": b"-c kit/versions.txt\n./kit\n",
+    }

@@ -1,0 +1,75 @@
+"""Make a folder an ordinary nbgrader course."""
+
+import logging
+import secrets
+from pathlib import Path
+from string import Template
+
+from loopgrader.building.content import TEMPLATES
+from loopgrader.building.edition import course_files
+from loopgrader.coursedir import FORMAT, SETTINGS, Course
+from loopgrader.errors import UserError
+from looplab.i18n import N_, translations
+
+CODE_STUB = N_("# YOUR CODE HERE")
+
+
+def init_course(folder: Path, edition: str | None = None) -> tuple[Course, list[str]]:
+    """Add whatever the course lacks. Also returns the files kept that differ from the source."""
+    if (folder / SETTINGS).exists():
+        course = Course.open(folder)
+        if edition not in (None, course.edition):
+            raise UserError(
+                f"{folder} holds the {course.edition!r} edition. "
+                f"Make the {edition!r} edition in another directory."
+            )
+    else:
+        course = Course(folder.resolve(), edition or "en")
+    config = Template((TEMPLATES / "nbgrader_config.py.txt").read_text(encoding="utf-8"))
+    stub = translations(course.edition).gettext(CODE_STUB)
+    files = {
+        SETTINGS: f'format = {FORMAT}\nedition = "{course.edition}"\n'.encode(),
+        "nbgrader_config.py": config.substitute(stub=stub).encode(),
+        **course_files(course.edition),
+    }
+    kept = write_missing(course.root, files)
+    if not course.secret_file.exists():
+        course.secret_file.touch(mode=0o600)
+        course.secret_file.write_text(secrets.token_hex(16) + "\n", encoding="utf-8")
+    (course.root / "submitted").mkdir(exist_ok=True)
+    for assignment in course.syllabus.assignments:
+        _release(course, assignment)
+    return course, kept
+
+
+def write_missing(root: Path, files: dict[str, bytes]) -> list[str]:
+    """Never overwrite. Returns the names of existing files whose content differs."""
+    kept = []
+    for name, data in files.items():
+        path = root / name
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        elif path.read_bytes() != data:
+            kept.append(name)
+    return kept
+
+
+def _release(course: Course, assignment: str) -> None:
+    """What `nbgrader generate_assignment` does, unless that is done already."""
+    from nbgrader.converters import GenerateAssignment, NbGraderException
+    from nbgrader.coursedir import CourseDirectory
+
+    with course.gradebook() as gradebook:
+        registered = any(known.name == assignment for known in gradebook.assignments)
+    if registered and course.release(assignment).is_dir():
+        return
+    config = course.nbgrader_config
+    directory = CourseDirectory(config=config, assignment_id=assignment)
+    converter = GenerateAssignment(
+        coursedir=directory, config=config, force=True, log=logging.getLogger(__name__)
+    )
+    try:
+        converter.start()
+    except NbGraderException as error:
+        raise UserError(f"nbgrader could not generate {assignment}: {error}") from error

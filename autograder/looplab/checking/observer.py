@@ -1,0 +1,134 @@
+"""The half of a check that runs beside the student's code. It knows no expectation or score."""
+
+import contextlib
+import difflib
+import io
+import linecache
+import pkgutil
+import traceback
+from typing import Any
+
+from looplab.checking import cells, wire
+from looplab.checking.recorder import recording
+from looplab.checking.results import StudentError
+from looplab.model.fake import FakeModel
+from looplab.trace import Message, to_langchain
+
+MAX_TEXT = 2000
+
+
+class MissingName(NameError):
+    """A name that the statement asks for is not in the notebook."""
+
+
+class _Printed(io.TextIOBase):
+    """Keeps the start of what the student's code prints, however much that is."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: MAX_TEXT - len(self.text)]
+        return len(text)
+
+
+class Observer:
+    """Answers a student handle's requests. Requests and replies are JSON data."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self._namespace = namespace
+        self._objects: list[Any] = []
+        self._requests_reported: dict[int, int] = {}
+
+    def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
+        value, error, printed = None, None, _Printed()
+        with (
+            recording() as recorder,
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+        ):
+            try:
+                value = wire.encode(self._perform(request), self._keep)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as raised:
+                error = raised
+        error = recorder.stopped or error
+        in_tool = any(error is raised for raised in recorder.tool_errors)
+        return {
+            "value": value,
+            "error": error and vars(self._locate(error, in_tool)),
+            "sent": self._new_model_requests(),
+            "path": recorder.path,
+            "tool_runs": [[name, self._plain(args)] for name, args in recorder.tool_runs],
+            "printed": printed.text,
+        }
+
+    def _perform(self, request: dict[str, Any]) -> Any:
+        match request["target"]:
+            case {"name": name}:
+                target = self._look_up(name)
+            case {"path": path}:
+                target = pkgutil.resolve_name(path)
+            case {"remote": number}:
+                target = self._objects[number]
+        if request["method"]:
+            target = getattr(target, request["method"])
+        if request["arguments"] is None:
+            return target
+        args, kwargs = wire.decode(request["arguments"], self._revive)
+        return target(*args, **kwargs)
+
+    def _look_up(self, name: str) -> Any:
+        if name in self._namespace:
+            return self._namespace[name]
+        own_names = [known for known in self._namespace if not known.startswith("_")]
+        similar = difflib.get_close_matches(name, own_names, n=1, cutoff=0.75)
+        raise MissingName(f"{similar[0]} ≠ {name}" if similar else name, name=name)
+
+    def _keep(self, value: Any) -> int:
+        self._objects.append(value)
+        if isinstance(value, FakeModel):
+            self._requests_reported[len(self._objects) - 1] = len(value.requests)
+        return len(self._objects) - 1
+
+    def _revive(self, value: wire.Remote | Message) -> Any:
+        return to_langchain(value) if isinstance(value, Message) else self._objects[value.id]
+
+    def _plain(self, arguments: dict[str, Any]) -> Any:
+        try:
+            return wire.encode(arguments, self._keep)
+        except ValueError:
+            return wire.encode({})
+
+    def _new_model_requests(self) -> list[Any]:
+        new = []
+        for number, reported in list(self._requests_reported.items()):
+            requests = self._objects[number].requests
+            self._requests_reported[number] = len(requests)
+            new += [
+                [wire.encode(list(sent.messages), self._keep), list(sent.tools), sent.schema]
+                for sent in requests[reported:]
+            ]
+        return new
+
+    def _locate(self, error: BaseException, in_tool: bool) -> StudentError:
+        """Describe the error at the student's own line, going back to a cell that failed."""
+        seen = []
+        while isinstance(error, NameError) and error.name and error.name not in seen:
+            seen.append(error.name)
+            if cause := cells.failure_behind(error.name):
+                error, in_tool = cause, False
+        kind, message = type(error).__name__, str(error)[:MAX_TEXT]
+        if isinstance(error, SyntaxError) and not in_tool and error.filename != "<string>":
+            return StudentError(kind, error.msg, (error.text or "").strip(), error.lineno or 0)
+        own_frames = [
+            (frame.f_code, number)
+            for frame, number in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals is self._namespace and frame.f_code.co_filename != "<string>"
+        ]
+        if not own_frames:
+            return StudentError(kind, message, in_tool=in_tool)
+        code, number = own_frames[-1]
+        line = linecache.getline(code.co_filename, number).strip()[:MAX_TEXT]
+        function = "" if code.co_name == "<module>" else code.co_name
+        return StudentError(kind, message, line, number, function, in_tool)

@@ -1,0 +1,116 @@
+"""Values as JSON, for the trip between a check and the student's process."""
+
+import dataclasses
+import enum
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from looplab.trace import Message, ToolCall, trace_of
+
+MAX_DEPTH = 24
+MAX_ITEMS = 50_000
+
+
+@dataclass(frozen=True)
+class Remote:
+    """An object that stays in the student's process, such as an agent or a model."""
+
+    id: int
+    type_name: str
+    fields: dict[str, Any] = field(default_factory=dict)
+    """The contents of a record: a Pydantic model, a dataclass or a named tuple."""
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in self.fields.items())
+        return f"{self.type_name}({fields})"
+
+
+def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
+    """Turn a value into JSON data. `keep` stores what cannot travel and gives it a number."""
+    items_left = MAX_ITEMS
+
+    def walk(value: Any, depth: int) -> Any:
+        nonlocal items_left
+        items_left -= 1
+        if depth > MAX_DEPTH or items_left < 0:
+            raise ValueError("The value is too large or too deeply nested to check.")
+        if isinstance(value, enum.Enum):
+            return walk(value.value, depth + 1)
+        if value is None or isinstance(value, bool | int | float):
+            return value
+        if isinstance(value, str):
+            return "".join([value, ""])  # AIMessage.text is a subclass of str
+        if isinstance(value, Remote):
+            return {"remote": value.id, "type": value.type_name, "fields": {"dict": []}}
+        if isinstance(value, Message) or _is_instance(value, "messages.base", "BaseMessage"):
+            (message,) = trace_of([value])
+            calls = [[call.name, walk(call.args, depth + 1), call.id] for call in message.calls]
+            return {"message": {**vars(message), "calls": calls}}
+        if isinstance(value, Mapping):
+            pairs = value.items()
+            return {"dict": [[walk(key, depth + 1), walk(item, depth + 1)] for key, item in pairs]}
+        for kind in (list, tuple, set):
+            if isinstance(value, kind) and not hasattr(value, "_asdict"):
+                return {kind.__name__: [walk(item, depth + 1) for item in value]}  # type: ignore[attr-defined]
+        if keep is None:
+            raise TypeError(f"A check cannot send a {type(value).__name__}; use student.make().")
+        fields = walk(_record_fields(value), depth + 1)
+        return {"remote": keep(value), "type": type(value).__name__, "fields": fields}
+
+    return walk(value, 0)
+
+
+def decode(data: Any, revive: Callable[[Remote | Message], Any] = lambda value: value) -> Any:
+    """Undo `encode`. `revive` turns remotes and messages into what they stand for."""
+    match data:
+        case None | bool() | int() | float() | str():
+            return data
+        case {"list": list(items)}:
+            return [decode(item, revive) for item in items]
+        case {"tuple": list(items)}:
+            return tuple(decode(item, revive) for item in items)
+        case {"set": list(items)}:
+            return {decode(item, revive) for item in items}
+        case {"dict": list(pairs)}:
+            return {decode(key, revive): decode(item, revive) for key, item in pairs}
+        case {"remote": int(number), "type": str(type_name), "fields": fields}:
+            return revive(Remote(number, type_name, dict(decode(fields))))
+        case {"message": dict(fields)}:
+            return revive(_message(fields))
+    raise ValueError("Not an encoded value.")
+
+
+def _message(fields: dict[str, Any]) -> Message:
+    # Coerced field by field, since the student's process may send anything.
+    if fields["role"] not in ("system", "human", "ai", "tool"):
+        raise ValueError("Not a message role.")
+    return Message(
+        role=fields["role"],
+        text=str(fields["text"]),
+        calls=tuple(
+            ToolCall(str(name), {str(key): arg for key, arg in decode(args).items()}, str(call_id))
+            for name, args, call_id in fields["calls"]
+        ),
+        call_id=str(fields["call_id"]),
+        name=str(fields["name"]),
+        failed=bool(fields["failed"]),
+        input_tokens=int(fields["input_tokens"]),
+        output_tokens=int(fields["output_tokens"]),
+    )
+
+
+def _is_instance(value: Any, module: str, class_name: str) -> bool:
+    """`isinstance` for a class of langchain_core, which the judge never loads."""
+    loaded = sys.modules.get(f"langchain_core.{module}")
+    return loaded is not None and isinstance(value, getattr(loaded, class_name))
+
+
+def _record_fields(value: Any) -> dict[str, Any]:
+    if isinstance(value, type) or _is_instance(value, "runnables.base", "Runnable"):
+        return {}
+    if dataclasses.is_dataclass(value):
+        return {item.name: getattr(value, item.name) for item in dataclasses.fields(value)}
+    names = getattr(type(value), "model_fields", None) or getattr(type(value), "_fields", ())
+    return {name: getattr(value, name) for name in names}

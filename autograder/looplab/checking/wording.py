@@ -1,0 +1,45 @@
+"""Compare text as a teacher would: whatever its case, accents or way of writing numbers."""
+
+import math
+import re
+import unicodedata
+
+Mention = str | float | tuple["Mention", ...]
+"""Words, a number, or a tuple of alternatives."""
+
+_DIGITS = re.compile(r"\d+(?:[.,_\s]\d+)*")
+
+
+def fold(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def mentions(text: str, wanted: Mention) -> bool:
+    if isinstance(wanted, tuple):
+        return any(mentions(text, alternative) for alternative in wanted)
+    if isinstance(wanted, str):
+        return fold(wanted) in fold(text)
+    return any(math.isclose(number, wanted, rel_tol=1e-9) for number in _readings(text))
+
+
+def spell(wanted: Mention) -> str:
+    if isinstance(wanted, tuple):
+        return spell(wanted[0])
+    return f"“{wanted}”" if isinstance(wanted, str) else str(wanted)
+
+
+def _readings(text: str) -> set[float]:
+    """Every number that the text can be read as holding, in English or Spanish notation."""
+    found = set()
+    for match in _DIGITS.finditer(text):
+        sign = -1 if text[match.start() - 1 : match.start()] in ("-", "−") else 1
+        for digits in {match[0], *re.split(r"\s", match[0])}:
+            for group, point in ((r"[,_\s]", r"\."), (r"[._\s]", ",")):
+                number = re.fullmatch(
+                    rf"(\d+|\d{{1,3}}(?:{group}\d{{3}})+)(?:{point}(\d+))?", digits
+                )
+                if number:
+                    whole = re.sub(r"\D", "", number[1])
+                    found.add(sign * float(f"{whole}.{number[2] or 0}"))
+    return found

@@ -1,0 +1,71 @@
+"""The contract that every exercise keeps."""
+
+import pytest
+
+from loopgrader.building.answers import answered, load_answers
+from loopgrader.building.content import CONTENT
+from looplab.syllabus import load_syllabus
+from support.judging import exercise_of, judge, notebooks_of
+
+EXERCISES = list(load_syllabus(CONTENT).exercises)
+ANSWERS = [
+    pytest.param(exercise, answer, id=f"{exercise}-{answer.name}")
+    for exercise in EXERCISES
+    for answer in load_answers(exercise)
+]
+
+
+@pytest.mark.parametrize(("exercise", "answer"), ANSWERS)
+def test_a_known_answer_gets_its_verdict(pristine_course, exercise, answer):
+    notebook = answered(*notebooks_of(pristine_course, exercise), answer)
+    checks = exercise_of(pristine_course, exercise)
+    scores = set()
+    # A verdict must not depend on which inputs a course's secret draws.
+    for secret in ("one", "two"):
+        results = judge(notebook, checks, secret)
+        scores.add(sum(result.score for result in results.values()))
+        if answer.is_right:
+            assert [result for result in results.values() if result.status != "passed"] == []
+        else:
+            caught = results[answer.caught_by]
+            assert (caught.status, caught.mistake) == ("failed", answer.mistake), caught
+    assert len(scores) == 1
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_a_starter_is_not_started(pristine_course, exercise):
+    release, _source = notebooks_of(pristine_course, exercise)
+    results = judge(release, exercise_of(pristine_course, exercise))
+    assert [result for result in results.values() if result.status != "not_started"] == []
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_an_exercise_is_complete(pristine_course, exercise):
+    checks = exercise_of(pristine_course, exercise)
+    _release, source = notebooks_of(pristine_course, exercise)
+    roles = [cell.metadata.nbgrader for cell in source.cells if "nbgrader" in cell.metadata]
+    assert {role.grade_id: role.points for role in roles if role.grade} == checks.parts
+    assert sum(checks.parts.values()) == pristine_course.syllabus.points
+    assert source.metadata.looplab.exercise == exercise
+    assert source.cells[-1].metadata.nbgrader.grade_id == "hidden"
+    assert len({check.name for check in checks.checks}) == len(checks.checks)
+
+    sources = [cell.source for cell in source.cells]
+    for part in checks.parts.keys() - {"hidden"}:
+        assert f'looplab.check("{exercise}", "{part}")' in sources
+        assert f'looplab.hint("{exercise}", "{part}")' in sources
+        assert len(checks.hints[part]) >= 2
+
+    _solution, *answers = load_answers(exercise)
+    wrong = {answer.name: answer for answer in answers if not answer.is_right}
+    assert len(answers) - len(wrong) >= 2
+    assert len(wrong) >= 5
+    assert wrong["hard_coded"].caught_by in {check.name for check in checks.checks_of("hidden")}
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_only_hidden_checks_catch_the_hard_coded_answer(pristine_course, exercise):
+    (answer,) = (answer for answer in load_answers(exercise) if answer.name == "hard_coded")
+    notebook = answered(*notebooks_of(pristine_course, exercise), answer)
+    results = judge(notebook, exercise_of(pristine_course, exercise)).values()
+    assert [result for result in results if not result.hidden and not result.score] == []
