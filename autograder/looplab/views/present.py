@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from looplab.views.markup import styled
+from looplab.views.markup import styled, stylesheet
 
 Bundle = dict[str, Any]
 
@@ -31,8 +31,23 @@ def present(bundle: Bundle, widget: Callable[[], Any] | None = None) -> None:
     from IPython.display import display
 
     if widget and hasattr(shell, "kernel") and not _is_static():
-        bundle = {**bundle, WIDGET_MIME: widget().get_view_spec()}
+        live = widget().add_class("ll-live")
+        live.add_class(f"ll-{live.model_id}")
+        display({"text/plain": "", WIDGET_MIME: live.get_view_spec()}, raw=True)
+        bundle = {**bundle, "text/html": _understudy(bundle["text/html"], live.model_id)}
     display(bundle, raw=True)
+
+
+def _understudy(html: str, widget_id: str) -> str:
+    """The static form, hidden for as long as its widget is on the page.
+
+    It is an output of its own because JupyterLab never falls back within one: reopened without
+    its kernel, a widget's output shows "model not found", whatever else it holds.
+    """
+    rule = f"body:has(.ll-{widget_id}) .ll-for-{widget_id}{{display:none}}"
+    return (
+        f'{stylesheet()}<style>{rule}</style><div class="ll-still ll-for-{widget_id}">{html}</div>'
+    )
 
 
 def _shell() -> Any:

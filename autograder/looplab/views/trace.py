@@ -64,9 +64,23 @@ def trace_text(trace: Trace) -> str:
 
 
 def trace_html(trace: Trace, *, partial: bool = False) -> Markup:
-    """A `partial` trace is a piece of a run: it has no totals, and its calls may be unanswered."""
+    """A `partial` trace is of a run that goes on: it has no totals, and a call may be waiting."""
     turns = tag("ol", "", (_turn_html(turn, partial) for turn in _turns(trace)))
     return view("trace", turns, None if partial else tag("p", "dim", _totals(trace)))
+
+
+def excerpt_html(messages: Trace) -> Markup:
+    """Messages out of their conversation, so with no numbers, rounds or pairing."""
+    items = (
+        tag(
+            "li",
+            "bad" if message.failed else message.role,
+            _message_html(None, message),
+            map(_call_html, message.calls),
+        )
+        for message in messages
+    )
+    return view("trace", tag("ol", "", items))
 
 
 def _turns(trace: Trace) -> list[_Turn]:
@@ -96,7 +110,7 @@ def _round_title(turn: _Turn) -> str:
     return title.format(round=turn.round, count=count)
 
 
-def count_messages(count: int) -> str:
+def _count_messages(count: int) -> str:
     return ngettext("{count} message", "{count} messages", count).format(count=count)
 
 
@@ -112,12 +126,12 @@ def _totals(trace: Trace) -> str:
         (tokens, ngettext("{count} token", "{count} tokens", tokens)),
     ]
     shown = (wording.format(count=count) for count, wording in counts if count)
-    return " · ".join([count_messages(len(trace)), *shown])
+    return " · ".join([_count_messages(len(trace)), *shown])
 
 
 def _turn_html(turn: _Turn, partial: bool) -> Markup:
     message = turn.message
-    stray = message.role == "tool" and not partial
+    stray = message.role == "tool"
     notes = [
         _round_title(turn) if message.calls else "",
         f"✗ {_('answers no call')}" if stray else "",
@@ -135,17 +149,20 @@ def _turn_html(turn: _Turn, partial: bool) -> Markup:
 
 
 def _exchange_html(call: ToolCall, answer: Numbered | None, partial: bool) -> Markup:
-    request = tag("div", "ask", "→ ", tag("code", "", clip(str(call))), " ", _note(call.id))
     if answer:
         reply = tag("div", "bad" if answer[1].failed else "tool", _message_html(*answer))
     else:
         reply = tag(
             "div", "dim", _("No result yet.") if partial else _("No result answers this call.")
         )
-    return tag("li", "", request, reply)
+    return tag("li", "", _call_html(call), reply)
 
 
-def _message_html(index: int, message: Message, *notes: str) -> Markup:
+def _call_html(call: ToolCall) -> Markup:
+    return tag("div", "", "→ ", tag("code", "", clip(str(call))), " ", _note(call.id))
+
+
+def _message_html(index: int | None, message: Message, *notes: str) -> Markup:
     tokens = ""
     if message.input_tokens or message.output_tokens:
         tokens = _("tokens: {sent} in, {written} out").format(
@@ -153,7 +170,8 @@ def _message_html(index: int, message: Message, *notes: str) -> Markup:
         )
     error = f"✗ {_('error')}" if message.failed else ""
     details = " · ".join(filter(None, [error, *notes, message.name, message.call_id, tokens]))
-    heading = tag("div", "", tag("b", "", f"[{index}] {message.class_name}"), " ", _note(details))
+    title = message.class_name if index is None else f"[{index}] {message.class_name}"
+    heading = tag("div", "", tag("b", "", title), " ", _note(details))
     if message.calls and not message.text:
         return heading
     return heading + tag("div", "say", clip(message.text) or tag("i", "dim", _("(empty)")))

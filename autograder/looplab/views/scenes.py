@@ -1,0 +1,153 @@
+"""What to say about each moment of a recorded run, whatever form then shows it."""
+
+from dataclasses import dataclass, field
+
+from looplab.checking.results import StudentError
+from looplab.i18n import _, ngettext
+from looplab.trace import Trace
+from looplab.views.diagram import END, START
+from looplab.views.recording import Frame, ModelRequest, Run, Task
+from looplab.views.state import State, describe, messages_in, values_in
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    steps: int
+    nodes: tuple[str, ...]
+    """The outermost graph's nodes that are active."""
+    state: State
+    tone: str = ""
+    news: str = ""
+    notes: list[str] = field(default_factory=list)
+    """Sentences, with `code` in backticks."""
+    written: Trace = ()
+    changes: dict[str, str] = field(default_factory=dict)
+    requests: list[ModelRequest] = field(default_factory=list)
+    error: StudentError | None = None
+
+
+def scenes_of(run: Run) -> list[Scene]:
+    return [_opening(run), *map(_step, run.frames), ending(run)]
+
+
+def ending(run: Run) -> Scene:
+    tasks = run.frames[-1].tasks.values() if run.frames else ()
+    stuck = tuple(task.node for task in tasks if task.update is None)
+    if run.outcome == "finished":
+        title = _("Step {number}: {nodes}").format(number=run.steps, nodes="END")
+        news = _("The run finished. It needs a `recursion_limit` of at least {used}.")
+        news = news.format(used=max(1, run.used(run.steps)))
+        return Scene(title, run.steps, (END,), run.last, "good", f"✓ {news}")
+    if run.outcome == "error":
+        news = _("An exception ended the run.")
+        return Scene(_("Stopped"), run.steps, stuck, run.last, "bad", f"✗ {news}", error=run.error)
+    if run.outcome == "paused":
+        if stuck:
+            news = _("The run waits for an answer. `Command(resume=...)` continues it.")
+        else:
+            news = _("The run waits at a breakpoint. `None` as the input continues it.")
+        return Scene(_("Paused"), run.steps, stuck, run.last, "wait", f"‖ {news}", _questions(run))
+    if run.capped:
+        news = _("No `recursion_limit` was set, so the stepper stopped the run at {limit} steps.")
+    else:
+        news = _("`GraphRecursionError`: the limit of {limit} was reached before the run ended.")
+    news = news.format(limit=run.limit)
+    return Scene(_("Stopped"), run.steps, stuck, run.last, "bad", f"✗ {news}")
+
+
+def usage(run: Run, steps: int) -> str:
+    wording = _("Steps used: {used} of {limit}")
+    if run.capped:
+        wording = _("Steps used: {used} of {limit} (the stepper's own cap)")
+    return wording.format(used=run.used(steps), limit=run.limit)
+
+
+def request_summary(request: ModelRequest) -> str:
+    count = len(request.messages)
+    if request.tools:
+        wording = ngettext(
+            "The model was sent {count} message and these tools: {tools}",
+            "The model was sent {count} messages and these tools: {tools}",
+            count,
+        )
+    else:
+        wording = ngettext(
+            "The model was sent {count} message", "The model was sent {count} messages", count
+        )
+    return wording.format(count=count, tools=", ".join(request.tools))
+
+
+def _opening(run: Run) -> Scene:
+    if run.resumed:
+        note = _(
+            "The run goes on from its checkpoint. LangGraph does not count its first two steps."
+        )
+        return Scene(_("Resumed"), 0, (), run.first, notes=[note], changes=values_in(run.first))
+    written, values = messages_in(run.first), values_in(run.first)
+    return Scene("START", 0, (START,), run.first, written=written, changes=values)
+
+
+def _step(frame: Frame) -> Scene:
+    tasks = list(frame.tasks.values())
+    names = [task.node for task in tasks]
+    counted = (
+        f"{name} ×{names.count(name)}" if names.count(name) > 1 else name
+        for name in dict.fromkeys(names)
+    )
+    nodes = " › ".join([*frame.inside, " + ".join(counted)])
+    return Scene(
+        title=_("Step {number}: {nodes}").format(number=frame.number, nodes=nodes),
+        steps=frame.number,
+        nodes=frame.inside[:1] or tuple(names),
+        state=frame.after,
+        notes=[note for task in tasks for note in _notes(task)],
+        written=tuple(message for task in tasks for message in messages_in(task.update or {})),
+        changes=_changes(frame.before, frame.after),
+        requests=[request for task in tasks for request in task.requests],
+    )
+
+
+def _notes(task: Task) -> list[str]:
+    if task.interrupts:
+        return [_("`{node}` called `interrupt()`.").format(node=task.node)]
+    if task.update is None:
+        return [_("`{node}` did not finish.").format(node=task.node)]
+    if not task.update:
+        return [_("`{node}` changed nothing.").format(node=task.node)]
+    if not values_in(task.update):
+        return []
+    wording = _("`{node}` returned `{update}`")
+    if task.argument:
+        wording = _("`{node}` was sent `{argument}` and returned `{update}`")
+    argument, update = _as_code(task.argument or {}), _as_code(task.update)
+    return [wording.format(node=task.node, argument=argument, update=update)]
+
+
+def _as_code(state: State) -> str:
+    values = values_in(state)
+    pairs = ", ".join(f"{key!r}: {values.get(key, '[…]')}" for key in state)
+    return values.get("", f"{{{pairs}}}")
+
+
+def _changes(before: State, after: State) -> dict[str, str]:
+    """A conversation that grows is drawn as messages; any other change to it is pointed out."""
+    changes = {}
+    for key, new in after.items():
+        old = before.get(key)
+        if isinstance(new, str):
+            if new != old:
+                changes[key] = f"{old} → {new}" if isinstance(old, str) else new
+        elif isinstance(old, list) and len(new) <= len(old) and new != old:
+            wording = _("rewritten; messages before: {before}, now: {after}")
+            changes[key] = wording.format(before=len(old), after=len(new))
+    return changes
+
+
+def _questions(run: Run) -> list[str]:
+    tasks = run.frames[-1].tasks.values() if run.frames else ()
+    return [
+        _("`{node}` asks: `{question}`").format(node=task.node, question=describe(question))
+        for task in tasks
+        for question in task.interrupts
+    ]
