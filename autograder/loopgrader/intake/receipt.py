@@ -13,6 +13,21 @@ Platform = Literal["moodle", "canvas", "blackboard", "folders"]
 
 
 @dataclass(frozen=True)
+class Attempt:
+    id: str
+    """A digest of what was handed in, by which a second import knows it."""
+    platform: Platform
+    order: str
+    """Sorts attempts on one platform by age; empty if that cannot be told."""
+    late: bool
+    timestamp: str
+    digests: dict[str, str]
+    """Each notebook's file name, with the SHA-256 of its bytes."""
+    entries: dict[str, str]
+    unusable: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Receipt:
     platform: Platform
     platform_id: str
@@ -26,6 +41,8 @@ class Receipt:
     """Each placed notebook's file name, with the entry of the download that it came from."""
     unusable: dict[str, str] = field(default_factory=dict)
     """Entries that may be the student's work but cannot be graded, each with the reason."""
+    attempts: list[Attempt] = field(default_factory=list)
+    """Every attempt imported so far, oldest first."""
 
 
 def read_receipt(submission: Path) -> Receipt | None:
@@ -34,7 +51,9 @@ def read_receipt(submission: Path) -> Receipt | None:
     if not path.is_file():
         return None
     try:
-        return Receipt(**json.loads(path.read_text(encoding="utf-8-sig")))
+        fields = dict(json.loads(path.read_text(encoding="utf-8-sig")))
+        attempts = [Attempt(**attempt) for attempt in fields.pop("attempts", [])]
+        return Receipt(**fields, attempts=attempts)
     except (ValueError, TypeError) as error:
         raise UserError(f"{path} cannot be read ({error}). Delete it and import again.") from error
 

@@ -1,0 +1,52 @@
+"""Blackboard's entry names and the text receipts beside them."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from os.path import commonprefix
+
+ENTRY = re.compile(
+    r"(?P<head>.+?_.+?)_(?:attempt|intento)_(?P<when>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.+|)"
+)
+_NAME = re.compile(r"[^:\n]{1,30}: *(?P<name>[^\n]{0,200}?) ?\((?P<user>[^()\n]+)\)\s*$", re.M)
+_CLOCK = re.compile(r"\b(\d\d?):(\d\d):(\d\d)\b[^\n]{0,20} ([A-Z]{3,5})\s*$", re.M)
+
+
+@dataclass(frozen=True)
+class Note:
+    name: str
+    title: str
+    """The assignment's part of the entry's name, with the underscore after it."""
+    zone: str
+
+
+def is_receipt(name: str) -> bool:
+    found = ENTRY.fullmatch(name)
+    return found is not None and found["rest"] == ".txt"
+
+
+def wall_time(entry: re.Match[str]) -> str:
+    return "{}-{}-{} {}:{}:{}".format(*entry["when"].split("-"))
+
+
+def read_note(entry: re.Match[str], text: str) -> Note:
+    # The student writes the rest of the receipt.
+    top = "\n".join(text.splitlines()[:3])
+    name = title = zone = ""
+    if (found := _NAME.match(top)) and entry["head"].endswith(f"_{found['user']}"):
+        name, title = found["name"], entry["head"].removesuffix(found["user"])
+    hour, minute, second = map(int, entry["when"].split("-")[3:])
+    # The zone belongs to the receipt's clock, so it counts only if that agrees with the name's.
+    clock = _CLOCK.search(top)
+    if clock and (int(clock[1]) % 12, int(clock[2]), int(clock[3])) == (hour % 12, minute, second):
+        zone = clock[4]
+    return Note(name, title, zone)
+
+
+def title(heads: Collection[str], notes: Mapping[str, Note], assignment: str) -> str:
+    """Where the assignment's title ends and the username starts: both may hold underscores."""
+    shared = commonprefix(list(heads))
+    for known in (*(note.title for note in notes.values()), f"{assignment}_"):
+        if known and shared.startswith(known):
+            return known
+    return shared[: shared.rfind("_") + 1]

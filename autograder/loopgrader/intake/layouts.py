@@ -1,0 +1,185 @@
+"""Tell from the names in a download which platform made it, and whose each entry is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from loopgrader.errors import UserError
+from loopgrader.intake import blackboard
+from loopgrader.intake.archives import Entry
+from loopgrader.intake.receipt import Platform
+from loopgrader.intake.timestamps import TIMESTAMP, read_timestamp
+
+_MOODLE = re.compile(r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_[a-z]+(?:_.*)?")
+_CANVAS = re.compile(
+    r"(?:(?P<anonymous_late>LATE_)?(?P<anonymous>anon_[^\W_]{5})"
+    r"|(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*))"
+    r"_(?:(?P<attachment>[1-9]\d*)_.+|text\.html|link\.html)",
+    re.IGNORECASE,
+)
+_PATTERNS: dict[Platform, re.Pattern[str]] = {
+    "moodle": _MOODLE,
+    "blackboard": blackboard.ENTRY,
+    "canvas": _CANVAS,
+}
+_MOODLE_BLIND = {"Participant", "Participante"}
+_WRAPPERS = {"submitted", "submissions"}
+
+Items = dict[str, list[Entry]]
+"""The files, folders and zips at one level of the download, each with the entries it holds."""
+
+
+@dataclass
+class Upload:
+    """What one student handed in at one time."""
+
+    platform_id: str
+    entries: list[Entry] = field(default_factory=list)
+    receipt: Entry | None = None
+    """The platform's own note on it, which gave the name or the time."""
+    name: str = ""
+    folder: str = ""
+    late: bool = False
+    order: str = ""
+    """Sorts one student's uploads on one platform by age; empty if that cannot be told."""
+    submitted: str = ""
+    """When the platform took it in. It has no UTC offset if the platform gave none."""
+    zone: str = ""
+    """The abbreviation of that time's zone, if the platform gave one."""
+
+
+def is_receipt(name: str) -> bool:
+    return name == TIMESTAMP or blackboard.is_receipt(name)
+
+
+def recognise(
+    entries: list[Entry], receipts: Mapping[Entry, str], assignment: str, workspace: Collection[str]
+) -> tuple[Platform, list[Upload]]:
+    """`workspace` names the folders of a student's workspace, which are nobody's id."""
+    wrappers: list[Items] = []
+    while True:
+        depth = len(wrappers)
+        items = _items(entries, depth)
+        match _platform(items, depth):
+            case "moodle":
+                return "moodle", _moodle(items, depth)
+            case "canvas":
+                return "canvas", _canvas(items)
+            case "blackboard":
+                return "blackboard", _blackboard(items, receipts, assignment)
+        folders = {name: held for name, held in items.items() if _is_container(held, depth)}
+        if len(folders) != 1:
+            break
+        wrappers.append(folders)
+        [entries] = folders.values()
+    if not folders or any(_stem(name).casefold() in workspace for name in folders):
+        # Not a class after all: one of the folders around this level is the only student's.
+        names = [_stem(next(iter(wrapper))).casefold() for wrapper in wrappers]
+        own = [i for i, name in enumerate(names) if name not in workspace and name not in _WRAPPERS]
+        folders, depth = (wrappers[own[0]], own[0]) if own else ({}, 0)
+    return "folders", _folders(folders, depth, receipts)
+
+
+def _items(entries: list[Entry], depth: int) -> Items:
+    items = defaultdict(list)
+    for entry in entries:
+        if len(entry.path) > depth and not (entry.clutter and len(entry.path) == depth + 1):
+            items[entry.path[depth]].append(entry)
+    return items
+
+
+def _is_container(held: list[Entry], depth: int) -> bool:
+    """A folder or a zip, even one that would not open."""
+    return len(held[0].path) > depth + 1 or bool(held[0].problem)
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"(?i)(?<=.)\.zip\Z", "", name)
+
+
+def _platform(items: Items, depth: int) -> Platform | None:
+    for platform, pattern in _PATTERNS.items():
+        names = [name for name in items if pattern.fullmatch(name)]
+        if platform == "canvas":
+            # Its pattern is loose enough to fit a folder such as `ana_2026_1_final`.
+            names = [n for n in names if n != _stem(n) or not _is_container(items[n], depth)]
+        if names and 2 * len(names) >= len(items):
+            return platform
+    return None
+
+
+def _packed_at(held: list[Entry], depth: int) -> str:
+    """When the download's zip says these were packed. It orders downloads, and is no timestamp:
+    it has no zone, and Moodle puts the time of the download there."""
+    ours = (e for e in held if e.zipped_from is not None and e.zipped_from <= depth)
+    return max((entry.modified[0] for entry in ours), default="")
+
+
+def _moodle(items: Items, depth: int) -> list[Upload]:
+    uploads: dict[str, Upload] = {}
+    for item, held in items.items():
+        if found := _MOODLE.fullmatch(item):
+            student = found["id"] or found["name"]
+            name = "" if found["name"] in _MOODLE_BLIND else found["name"]
+            folder = f"{found['prefix']}_assignsubmission_file"
+            upload = uploads.setdefault(student, Upload(student, name=name, folder=folder))
+            upload.entries += held
+            upload.order = max(upload.order, _packed_at(held, depth))
+    return list(uploads.values())
+
+
+def _canvas(items: Items) -> list[Upload]:
+    uploads: dict[str, Upload] = {}
+    for item, held in items.items():
+        if found := _CANVAS.fullmatch(item):
+            student = found["anonymous"] or found["id"]
+            upload = uploads.setdefault(student, Upload(student, name=found["name"] or ""))
+            upload.entries += held
+            # Canvas numbers attachments as they arrive.
+            order = found["attachment"].zfill(20) if found["attachment"] else ""
+            if order >= upload.order:
+                upload.order, upload.late = order, bool(found["late"] or found["anonymous_late"])
+    return list(uploads.values())
+
+
+def _blackboard(items: Items, receipts: Mapping[Entry, str], assignment: str) -> list[Upload]:
+    matches = {item: found for item in items if (found := blackboard.ENTRY.fullmatch(item))}
+    notes = {
+        item: blackboard.read_note(found, receipts.get(items[item][0], ""))
+        for item, found in matches.items()
+        if blackboard.is_receipt(item)
+    }
+    title = blackboard.title({found["head"] for found in matches.values()}, notes, assignment)
+    uploads: dict[tuple[str, str], Upload] = {}
+    for item, found in matches.items():
+        student, when = found["head"].removeprefix(title), blackboard.wall_time(found)
+        upload = uploads.setdefault((student, when), Upload(student, order=when, submitted=when))
+        if note := notes.get(item):
+            upload.receipt, upload.name, upload.zone = items[item][0], note.name, note.zone
+        else:
+            upload.entries += items[item]
+    return list(uploads.values())
+
+
+def _folders(folders: Items, depth: int, receipts: Mapping[Entry, str]) -> list[Upload]:
+    uploads: dict[str, Upload] = {}
+    for item, held in folders.items():
+        inside = _items(held, depth + 1)
+        if _platform(inside, depth + 1) and len(_moodle(inside, 0) or _canvas(inside)) > 1:
+            raise UserError(
+                f"{item!r} is itself a platform's download. Import one download at a time, "
+                "or leave this one out with --skip."
+            )
+        upload = uploads.setdefault(_stem(item), Upload(_stem(item)))
+        for entry in held:
+            # nbgrader's exchange writes this file. One inside a student's own zip is their word.
+            theirs = entry.zipped_from is not None and entry.zipped_from > depth
+            theirs = theirs or len(entry.modified) > 1
+            if entry.path[-1] == TIMESTAMP and not theirs and not upload.receipt:
+                upload.receipt = entry
+                upload.submitted = read_timestamp(receipts.get(entry, ""), str(entry))
+            else:
+                upload.entries.append(entry)
+        upload.order = upload.submitted or _packed_at(upload.entries, depth)
+    return list(uploads.values())

@@ -1,0 +1,129 @@
+"""A CSV file whose cells can be replaced while every other byte stays as it was.
+
+The `csv` module forgets quoting and line ends, so it could not write the file back unchanged.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from loopgrader.errors import UserError
+
+MAX_BYTES = 50 * 2**20
+MAX_ROWS = 100_000
+MAX_CELLS = 5_000_000
+MAX_TITLE_ROWS = 50
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", ":": "colon"}
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_CELL = {
+    mark: re.compile(
+        rf' *+"(?P<quoted>(?:[^"]++|"")*+)" *+(?=[{mark}\r\n]|\Z)|(?! *+")[^{mark}\r\n]*+'
+    )
+    for mark in SEPARATORS
+}
+_BETWEEN_ROWS = re.compile(r"\r\n?|\n|\Z")
+
+
+def fold(text: str) -> str:
+    """Text as we compare it: without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    start: int
+    cells: list[str]
+
+    def __getitem__(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    def find(self, *titles: str) -> int | None:
+        """The first column with one of these titles."""
+        wanted = {fold(title) for title in titles}
+        return next((i for i, cell in enumerate(self.cells) if fold(cell) in wanted), None)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    text: str
+    separator: str
+    header: Row
+    rows: list[Row]
+    """Those under the header, without the empty ones."""
+
+    def edited(self, column: int, values: Mapping[int, str]) -> bytes:
+        """The file, with this column replaced in the rows that start on the given lines."""
+        pieces, done = [], 0
+        for row in self.rows:
+            if (value := values.get(row.line)) is None:
+                continue
+            cells = list(islice(_cells(self.text, row.start, self.separator), column + 1))
+            cell, padding = cells[-1], self.separator * (column + 1 - len(cells))
+            if self.separator in value or (cell["quoted"] is not None and not padding):
+                value = f'"{value}"'
+            pieces += [self.text[done : cell.end() if padding else cell.start()], padding, value]
+            done = cell.end()
+        return "".join([*pieces, self.text[done:]]).encode("utf-8")
+
+
+def read_table(path: Path, is_header: Callable[[Row], bool]) -> Table | None:
+    """The table under the first row that `is_header` accepts, with whichever separator."""
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path.name} is over the limit of {MAX_BYTES // 2**20} MB for a sheet.")
+    try:
+        text = path.read_bytes().decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise UserError(
+            f"{path.name} is not CSV text in the UTF-8 encoding, which the platforms expect. "
+            "Use the sheet as it was downloaded, or save it as 'CSV UTF-8'."
+        ) from error
+    lines = _LINE.finditer(text, 1 if text.startswith("\ufeff") else 0)
+    for number, line in enumerate(islice(lines, MAX_TITLE_ROWS), 1):
+        for separator in SEPARATORS:
+            try:
+                header = next(_rows(text, line.start(), number, separator), None)
+            except ValueError:
+                continue
+            if header and header.line == number and is_header(header):
+                try:
+                    _, *rows = _rows(text, line.start(), number, separator)
+                except ValueError as error:
+                    raise UserError(f"{path.name}, {error}.") from None
+                return Table(path.name, text, separator, header, rows)
+    return None
+
+
+def _cells(text: str, position: int, separator: str) -> Iterator[re.Match[str]]:
+    while cell := _CELL[separator].match(text, position):
+        yield cell
+        if not text.startswith(separator, cell.end()):
+            return
+        position = cell.end() + 1
+    raise ValueError("a quotation mark is not closed where its cell ends")
+
+
+def _rows(text: str, position: int, line: int, separator: str) -> Iterator[Row]:
+    rows = cells = 0
+    while position < len(text):
+        values, end = [], position
+        try:
+            for cell in _cells(text, position, separator):
+                value = cell[0] if cell["quoted"] is None else cell["quoted"].replace('""', '"')
+                values.append(value.strip())
+                end = cell.end()
+                if (cells := cells + 1) > MAX_CELLS:
+                    raise ValueError(f"the sheet is over the limit of {MAX_CELLS:,} cells")
+        except ValueError as error:
+            raise ValueError(f"line {line}: {error}") from None
+        if any(values):
+            if (rows := rows + 1) > MAX_ROWS:
+                raise ValueError(f"line {line}: the sheet is over the limit of {MAX_ROWS:,} rows")
+            yield Row(line, position, values)
+        line += len(_BETWEEN_ROWS.findall(text, position, end))
+        position = end + (2 if text.startswith("\r\n", end) else 1)
