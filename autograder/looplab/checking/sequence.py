@@ -126,8 +126,9 @@ def _pair(
                     return True
         return False
 
-    complete = all([seat(place, set()) for place in range(len(wanted))])
+    for place in range(len(wanted)):
+        seat(place, set())
     seated = {place: actual[index] for index, place in place_of.items()}
     others = (item for index, item in enumerate(actual) if index not in place_of)
     ordered = [seated[place] if place in seated else next(others) for place in range(len(actual))]
-    return ordered, complete
+    return ordered, len(seated) == len(wanted)

@@ -69,7 +69,7 @@ class Run:
 
     @property
     def mistake(self) -> Mistake | None:
-        return self.error and diagnose(self.error, [sent.messages for sent in self.sent])
+        return diagnose(self.error, [sent.messages for sent in self.sent]) if self.error else None
 
 
 Target = str | Remote | tuple[Remote, str]
@@ -186,7 +186,9 @@ def _read_reply(reply: Any) -> Run:
     return Run(
         value=wire.decode(reply["value"]),
         error=StudentError(
-            *(str(error[name]) for name in ("kind", "message", "line")),
+            kind=str(error["kind"]),
+            message=str(error["message"]),
+            line=str(error["line"]),
             line_number=int(error["line_number"]),
             function=str(error["function"]),
             in_tool=bool(error["in_tool"]),

@@ -53,7 +53,7 @@ def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
             return {"dict": [[walk(key, depth + 1), walk(item, depth + 1)] for key, item in pairs]}
         for kind in (list, tuple, set):
             if isinstance(value, kind) and not hasattr(value, "_asdict"):
-                return {kind.__name__: [walk(item, depth + 1) for item in value]}  # type: ignore[attr-defined]
+                return {kind.__name__: [walk(item, depth + 1) for item in value]}
         if keep is None:
             raise TypeError(f"A check cannot send a {type(value).__name__}; use student.make().")
         fields = walk(_record_fields(value), depth + 1)
