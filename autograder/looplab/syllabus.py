@@ -4,6 +4,8 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from looplab.i18n import EDITIONS
+
 MANIFEST = "course.toml"
 
 
@@ -18,6 +20,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Syllabus:
+    edition: str
     points: int
     """What every exercise is worth."""
     assignments: dict[str, Assignment]
@@ -43,7 +46,7 @@ def load_syllabus(folder: Path) -> Syllabus:
         )
         for name, unit in manifest["assignments"].items()
     }
-    return Syllabus(points=manifest["points"], assignments=assignments)
+    return Syllabus(manifest.get("edition", EDITIONS[0]), manifest["points"], assignments)
 
 
 def find_upwards(*relative_paths: str) -> Path | None:

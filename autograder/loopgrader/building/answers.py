@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from loopgrader.building.content import CONTENT
+from loopgrader.building.translation import translated
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ SOLUTION = Answer("solution", (), "")
 
 def load_answers(exercise: str, edition: str = "en") -> list[Answer]:
     """The solution, then the entries of `answers.py`, which is read and never run."""
-    source = (CONTENT / "exercises" / exercise / "answers.py").read_text(encoding="utf-8")
+    source = translated(CONTENT / "exercises" / exercise / "answers.py", edition)
     lines = source.splitlines()
     answers = [SOLUTION]
     for node in ast.parse(source).body:

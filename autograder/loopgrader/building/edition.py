@@ -6,29 +6,30 @@ from pathlib import Path
 import nbformat
 
 from loopgrader.building.content import CONTENT, files_under
+from loopgrader.building.translation import translated
 from looplab.syllabus import MANIFEST, Syllabus, load_syllabus
 
 SHARED_FILES = (MANIFEST, "start.ipynb", "handout.md", ".env.example")
 
 
-def course_layout(content: Path = CONTENT) -> dict[str, Path]:
+def course_layout() -> dict[str, Path]:
     """Each file of a course directory, with the source that it is made from."""
-    layout = {name: content / name for name in SHARED_FILES if (content / name).exists()}
-    for path in files_under(content / "lessons"):
-        layout[path.relative_to(content).as_posix()] = path
-    for exercise, unit in load_syllabus(content).exercises.items():
-        folder = content / "exercises" / exercise
+    layout = {name: CONTENT / name for name in SHARED_FILES if (CONTENT / name).exists()}
+    for path in files_under(CONTENT / "lessons"):
+        layout[path.relative_to(CONTENT).as_posix()] = path
+    for exercise, unit in load_syllabus(CONTENT).exercises.items():
+        folder = CONTENT / "exercises" / exercise
         layout[f"source/{unit}/{exercise}.ipynb"] = folder / f"{exercise}.ipynb"
         layout[f"source/{unit}/checks/{exercise}.py"] = folder / "checks.py"
         layout[f"hidden/{exercise}.py"] = folder / "hidden.py"
     return layout
 
 
-def course_files(edition: str, content: Path = CONTENT) -> dict[str, bytes]:
-    syllabus = load_syllabus(content)
+def course_files(edition: str) -> dict[str, bytes]:
+    syllabus = load_syllabus(CONTENT)
     files = {}
-    for name, path in course_layout(content).items():
-        text = path.read_text(encoding="utf-8")
+    for name, path in course_layout().items():
+        text = translated(path, edition)
         if path.suffix == ".ipynb":
             text = _for_students(text, syllabus)
         files[name] = text.encode()

@@ -1,0 +1,54 @@
+PYTHON ?= python3
+EDITION ?= en
+VENV ?= .venv
+BIN := $(abspath $(VENV))/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+WORKSPACE ?= workspace$(if $(filter-out en,$(EDITION)),-$(EDITION))
+INSTALLED := $(VENV)/installed
+NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
+
+.PHONY: help setup lab test test-slow demo lint bench outputs catalogue pins
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
+
+setup: $(INSTALLED) ## only install
+
+$(INSTALLED): requirements.txt pyproject.toml
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.12')"
+	test -d "$(BIN)" || $(PYTHON) -m venv "$(VENV)"
+	"$(BIN)/python" -m pip install --quiet -r requirements.txt
+	touch "$@"
+
+lab: setup ## open the course in JupyterLab; EDITION=es for Spanish
+	"$(BIN)/loopgrader" workspace "$(WORKSPACE)" --edition $(EDITION)
+	cd "$(WORKSPACE)" && "$(BIN)/python" -m looplab lab $(ARGS)
+
+test: setup ## pytest, and nbval on every notebook
+	"$(BIN)/python" -m pytest -n auto --maxprocesses 8 --dist loadscope -m "not slow" $(ARGS)
+
+test-slow: setup ## the long tests: fresh installs, and stock nbgrader on every known answer
+	"$(BIN)/python" -m pytest -m slow autograder/tests $(ARGS)
+
+demo: setup ## grade a generated sample class
+	"$(BIN)/loopgrader" demo demo
+
+lint: setup ## ruff and mypy
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+bench: setup ## the benchmarks; ONLY=grading for one
+	cd autograder && "$(BIN)/python" -m benchmarks $(ONLY)
+
+outputs: setup ## store the notebooks' outputs, which nbval compares; ONLY=03_ for some
+	LOOPLAB_STATIC=1 LOOPLAB_PROVIDER=offline "$(BIN)/python" -m nbconvert --to notebook --inplace \
+		--execute --coalesce-streams --ExecutePreprocessor.record_timing=False \
+		--ExecutePreprocessor.store_widget_state=False $(NOTEBOOKS)
+
+catalogue: setup ## bring the Spanish catalogue up to date with the English
+	"$(BIN)/python" -m loopgrader.building.catalogue
+
+pins: ## pin requirements.txt afresh from pyproject.toml; needs uv
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
+		--no-header --quiet -o requirements.txt
+	echo "-e ." >> requirements.txt
