@@ -1,0 +1,75 @@
+"""What would stop the course from running here, and how to mend it."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import metadata
+
+from packaging.requirements import Requirement
+
+from looplab.i18n import _
+from looplab.workspace.folder import Workspace
+
+_DISTRIBUTIONS = ("looplab-kit", "looplab")
+_LIBRARIES = {"langchain", "langchain_core", "langchain_openai", "langgraph", "looplab", "openai"}
+
+
+@dataclass(frozen=True)
+class Fault:
+    what: str
+    mend: str
+
+
+def faults_of(workspace: Workspace) -> list[Fault]:
+    return [*_package_faults(), *_shadowing_files(workspace), *_folder_faults(workspace)]
+
+
+def _requirements() -> list[Requirement]:
+    for distribution in _DISTRIBUTIONS:
+        with suppress(metadata.PackageNotFoundError):
+            declared = map(Requirement, metadata.requires(distribution) or ())
+            return [one for one in declared if not one.marker or one.marker.evaluate({"extra": ""})]
+    return []
+
+
+def _package_faults() -> Iterator[Fault]:
+    for requirement in _requirements():
+        try:
+            version = metadata.version(requirement.name)
+            if requirement.specifier.contains(version, prereleases=True):
+                continue
+            what = _("`{package}` is at version {version}, and the course needs {needed}.")
+        except metadata.PackageNotFoundError:
+            version, what = "", _("`{package}` is not installed for this Python.")
+        command = f'%pip install "{requirement.name}{requirement.specifier}"'
+        yield Fault(
+            what.format(package=requirement.name, version=version, needed=requirement.specifier),
+            _("Run `{command}` in a new cell, then restart the kernel.").format(command=command),
+        )
+
+
+def _shadowing_files(workspace: Workspace) -> Iterator[Fault]:
+    """Python looks beside the notebook first, so a student's `random.py` replaces the real one."""
+    for folder in (".", "lessons", *(unit.id for unit in workspace.units)):
+        for path in sorted((workspace.root / folder).glob("*.py")):
+            if path.stem in _LIBRARIES | sys.stdlib_module_names:
+                what = _("Your file `{file}` hides the library of the same name.")
+                mend = _("Rename the file, then restart the kernel.")
+                yield Fault(what.format(file=workspace.relative(path)), mend)
+
+
+def _folder_faults(workspace: Workspace) -> Iterator[Fault]:
+    if not os.access(workspace.root, os.W_OK):
+        yield Fault(
+            _("This folder is read-only, so your work cannot be saved."),
+            _("Copy it to a place of your own, and open it there."),
+        )
+    needed = [workspace.lesson(lesson) for unit in workspace.units for lesson in unit.lessons]
+    needed += map(workspace.checks, workspace.exercises)
+    if missing := [workspace.relative(path) for path in needed if not path.exists()]:
+        yield Fault(
+            _("Some of the course's files are missing: {files}").format(files=", ".join(missing)),
+            _("Unzip the handout in another folder, and copy just these files from there."),
+        )
