@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 Json = dict[str, Any]
 
@@ -82,6 +83,10 @@ class Chat:
             for call in reversed(line.calls):
                 results.append(Result(call["name"], call["args"], texts[call["id"]]))
         return results[::-1]
+
+    @cached_property
+    def reply_id(self) -> str:
+        return f"chatcmpl-{uuid4()}"
 
     def tool(self, name: str) -> Json | None:
         return next((tool for tool in self.tools if tool["name"] == name), None)

@@ -1,0 +1,105 @@
+"""`setup()`: decide where model calls go, and make sure that nothing else leaves the machine."""
+
+import os
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+from looplab.drawing import draw_offline
+from looplab.i18n import _, use_edition
+
+if TYPE_CHECKING:
+    from looplab.settings import Settings
+
+DUMMY_KEY = "looplab-offline"
+_NOWHERE = "offline://grading"  # no client can open this, even where sockets are allowed
+_REDIRECTING = ("OPENAI_", "LANGSMITH_", "LANGCHAIN_TRACING", "LANGCHAIN_HANDLER", "LANGCHAIN_API_")
+
+# For each variable that setup() changed: what it held before, and what setup() left in it.
+_changed: dict[str, tuple[str | None, str | None]] = {}
+
+
+def setup(edition: str = "en") -> None:
+    """Get a notebook or script ready. Uses the offline model unless `.env` says otherwise."""
+    use_edition(edition)
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell:
+        draw_offline(shell)
+    if os.environ.get("LOOPLAB_GRADING"):
+        os.environ.update(OPENAI_API_KEY=DUMMY_KEY, OPENAI_API_BASE=_NOWHERE)
+        return
+    if shell:
+        from looplab.checking.cells import watch
+
+        watch(shell)
+
+    from looplab.settings import Settings, read_settings
+
+    _restore_environment()
+    settings = Settings()
+    try:
+        if not os.environ.get("NBGRADER_EXECUTION"):
+            settings = read_settings()
+    finally:  # a mistake in .env leaves the offline model in place, not a stray key
+        _apply(settings)
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(_announcement(settings).encode(encoding, "replace").decode(encoding))
+
+
+def _apply(settings: "Settings") -> None:
+    wanted: dict[str, str | None] = {n: None for n in os.environ if n.startswith(_REDIRECTING)}
+    url = settings.base_url
+    if not url or settings.model:
+        url = _endpoint_url(settings.base_url, settings.model)
+    wanted.update(
+        OPENAI_API_KEY=settings.key or DUMMY_KEY, OPENAI_API_BASE=url, OPENAI_BASE_URL=url
+    )
+    if settings.provider != "openai" or settings.model:
+        bypassed = [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1,localhost"]
+        wanted |= dict.fromkeys(("NO_PROXY", "no_proxy"), ",".join(filter(None, bypassed)))
+    if settings.provider == "offline":
+        # With a SOCKS proxy set, httpx wants an extra package even for a direct connection.
+        proxies = (name for name in os.environ if name.lower().endswith("_proxy"))
+        wanted |= {name: None for name in proxies if os.environ[name].startswith("socks")}
+    if settings.langsmith:
+        wanted |= {**settings.langsmith, "LANGSMITH_TRACING": "true", "LANGSMITH_GATEWAY": None}
+    _changed.update({name: (os.environ.get(name), value) for name, value in wanted.items()})
+    for name, value in wanted.items():
+        _set(name, value)
+    if langsmith := sys.modules.get("langsmith.utils"):  # it remembers what it has read
+        langsmith.get_env_var.cache_clear()
+        langsmith.get_tracer_project.cache_clear()
+
+
+def _restore_environment() -> None:
+    for name, (before, left) in _changed.items():
+        if os.environ.get(name) == left:
+            _set(name, before)
+    _changed.clear()
+
+
+def _set(name: str, value: str | None) -> None:
+    if value is None:
+        os.environ.pop(name, None)
+    else:
+        os.environ[name] = value
+
+
+@cache
+def _endpoint_url(base_url: str, model: str) -> str:
+    from looplab.model.endpoint import Endpoint, Upstream
+
+    return Endpoint(Upstream(base_url, model) if base_url else None).url
+
+
+def _announcement(settings: "Settings") -> str:
+    from urllib.parse import urlsplit
+
+    if settings.provider == "offline":
+        line = _("Model: the offline simulator. It needs no API key and costs nothing.")
+    elif settings.model:
+        line = _("Model: {model} at {host}. Calls are real and may cost money.")
+    else:
+        line = _("Model: the one each cell names, at {host}. Calls are real and may cost money.")
+    line = line.format(model=settings.model, host=urlsplit(settings.base_url).hostname)
+    return " ".join([line, _("Runs are sent to LangSmith.")]) if settings.langsmith else line

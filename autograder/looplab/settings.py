@@ -1,0 +1,69 @@
+"""The student's choice of model, read from `.env`."""
+
+import io
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from dotenv import dotenv_values
+
+from looplab.i18n import _
+
+PROVIDERS = ("offline", "openai", "compatible")
+_YES = ("true", "1", "yes", "on")
+
+
+class Settings(NamedTuple):
+    provider: str = "offline"
+    base_url: str = ""
+    model: str = ""
+    key: str = ""
+    langsmith: dict[str, str] | None = None  # its variables, when tracing is wanted
+
+
+def read_settings() -> Settings:
+    in_file = _env_file()
+    # The file's keys are the ones meant for the course. LOOPLAB_ variables go the other way, so
+    # that a test run can force the offline model.
+    forced = {name: value for name, value in os.environ.items() if name.startswith("LOOPLAB_")}
+    values = {**os.environ, **in_file, **forced}
+    provider = values.get("LOOPLAB_PROVIDER", "").lower() or "offline"
+    if provider not in PROVIDERS:
+        message = _("LOOPLAB_PROVIDER is {value}. Choose from: {choices}.")
+        raise ValueError(message.format(value=repr(provider), choices=", ".join(PROVIDERS)))
+    langsmith = None
+    if values.get("LOOPLAB_LANGSMITH", "").lower() in _YES:
+        _required(values, "LANGSMITH_API_KEY")
+        langsmith = {name: text for name, text in values.items() if name.startswith("LANGSMITH_")}
+    model = values.get("LOOPLAB_MODEL", "")
+    if provider == "openai":
+        if values.get("LOOPLAB_BASE_URL"):
+            raise ValueError(_("To use LOOPLAB_BASE_URL, set LOOPLAB_PROVIDER=compatible in .env."))
+        key = _required(values, "OPENAI_API_KEY")
+        return Settings(provider, "https://api.openai.com/v1", model, key, langsmith)
+    if provider == "compatible":
+        base_url = _required(values, "LOOPLAB_BASE_URL").rstrip("/")
+        if not base_url.startswith(("http://", "https://")):
+            raise ValueError(_("LOOPLAB_BASE_URL must start with http:// or https://."))
+        return Settings(provider, base_url, model, values.get("LOOPLAB_API_KEY", ""), langsmith)
+    return Settings(langsmith=langsmith)
+
+
+def _required(values: dict[str, str], name: str) -> str:
+    if not values.get(name):
+        raise ValueError(_("Your settings need {name}. Add it to .env.").format(name=name))
+    return values[name]
+
+
+def _env_file() -> dict[str, str]:
+    """The nearest `.env` from here upwards. Notepad may add `.txt`, a BOM, or use UTF-16."""
+    folders = (Path.cwd(), *Path.cwd().parents)
+    paths = (folder / name for folder in folders for name in (".env", ".env.txt"))
+    path = next(filter(os.path.isfile, paths), None)
+    if path is None:
+        return {}
+    raw = path.read_bytes()
+    text = raw.decode(json.detect_encoding(raw), errors="replace")
+    values = dotenv_values(stream=io.StringIO(text, newline=None))
+    return {name.upper(): value.strip() for name, value in values.items() if value}
