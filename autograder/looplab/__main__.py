@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 
 from looplab.i18n import _
 from looplab.views.present import present
@@ -40,9 +41,10 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _open_lab(workspace: Workspace, options: list[str]) -> int:
-    from jupyterlab.labapp import main as launch
+    from jupyterlab.labapp import LabApp
 
     opening = "--LabApp.default_url=/lab/tree/start.ipynb"
+    launch: Callable[[list[str]], None] = LabApp.launch_instance
     launch([f"--ServerApp.root_dir={workspace.root}", opening, *options])
     return 0
 

@@ -49,6 +49,10 @@ def facts(rows: Iterable[tuple[str, Child]]) -> Markup:
     return tag("dl", "", (tag("dt", "", term) + tag("dd", "", value) for term, value in rows))
 
 
+def table(titles: Iterable[str], rows: Iterable[Markup]) -> Markup:
+    return tag("table", "", tag("tr", "", (tag("th", "", title) for title in titles)), rows)
+
+
 def view(kind: str, *children: Child) -> Markup:
     # Without the two "ignore" classes MathJax would typeset whatever lies between two prices.
     return tag("div", f"ll ll-{kind} mathjax_ignore tex2jax_ignore", *children)
@@ -67,7 +71,8 @@ def stylesheet() -> Markup:
 
 def styled(html: str) -> str:
     """A view with just the parts of the stylesheet that it uses, to stand as a cell's output."""
-    used = (css for name, css in _sections().items() if f'class="ll {name}' in html)
+    kinds = set(re.findall(r'<(?:div class="ll )?(ll-\w+|table)', html))
+    used = (css for name, css in _sections().items() if name in kinds)
     return str(_style([_sections()["base"], *used])) + str(html)
 
 

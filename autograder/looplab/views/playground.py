@@ -79,7 +79,7 @@ def _widget(model: Any, tools: Sequence[BaseTool], question: str, first_run: Run
         widgets.Textarea(
             item.description,
             rows=2,
-            placeholder=_("What the model is told about {tool}").format(tool=item.name),
+            tooltip=_("What the model is told about {tool}").format(tool=item.name),
             layout=wide,
             **settings,
         )

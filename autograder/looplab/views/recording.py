@@ -72,12 +72,8 @@ class Run:
 
     @property
     def steps(self) -> int:
-        """Finding that no node is left to run takes a step, as does pausing before a node."""
-        if not self.frames:
-            return int(self.outcome != "error")
-        stopped_in_node = any(task.interrupts for task in self.frames[-1].tasks.values())
-        one_more = self.outcome in ("finished", "paused") and not stopped_in_node
-        return self.frames[-1].number + one_more
+        """Finding that no node is left to run takes a step of its own."""
+        return (self.frames[-1].number if self.frames else 0) + (self.outcome == "finished")
 
     def used(self, steps: int) -> int:
         """How much of `recursion_limit` this many steps take."""

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from looplab.checking.results import CheckResult, Evidence, Status, Step, StudentError
 from looplab.i18n import _, ngettext
-from looplab.views.markup import clip, facts, fold, join, prose, stylesheet, tag, view
+from looplab.views.markup import clip, facts, fold, join, prose, stylesheet, table, tag, view
 from looplab.views.present import Bundle, bundle_of
 from looplab.views.trace import trace_html
 
@@ -154,13 +154,13 @@ def _explanation_html(result: CheckResult) -> Markup:
 def _steps_html(steps: Sequence[Step]) -> Markup:
     first = _first_difference(steps)
     nothing = tag("i", "dim", _("(nothing)"))
-    rows = [tag("tr", "", (tag("th", "", title) for title in ("#", _("Expected"), _("Got"))))]
+    rows = []
     for number, step in enumerate(steps, 1):
         flag = tag("div", "", tag("b", "", f"▲ {_('first difference')}"))
         cells = [
-            tag("td", "", f"{number} {'=' if step.matches else '≠'}"),
+            tag("td", "", f"{number} {'✓' if step.matches else '✗'}"),
             tag("td", "", clip(step.expected) or nothing),
             tag("td", "", clip(step.got) or nothing, flag if number == first else None),
         ]
         rows.append(tag("tr", "first" if number == first else "", cells))
-    return tag("table", "", rows)
+    return table(("#", _("Expected"), _("Got")), rows)

@@ -1,5 +1,6 @@
 """What to say about each moment of a recorded run, whatever form then shows it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from looplab.checking.results import StudentError
@@ -8,6 +9,7 @@ from looplab.trace import Trace
 from looplab.views.diagram import END, START
 from looplab.views.recording import Frame, ModelRequest, Run, Task
 from looplab.views.state import State, describe, messages_in, values_in
+from looplab.views.trace import count_messages
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class Scene:
     notes: list[str] = field(default_factory=list)
     """Sentences, with `code` in backticks."""
     written: Trace = ()
-    changes: dict[str, str] = field(default_factory=dict)
+    changes: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """Each state key that changed, with its value before (if it had one) and after."""
     requests: list[ModelRequest] = field(default_factory=list)
     error: StudentError | None = None
 
@@ -37,6 +40,8 @@ def ending(run: Run) -> Scene:
     if run.outcome == "finished":
         title = _("Step {number}: {nodes}").format(number=run.steps, nodes="END")
         news = _("The run finished. It needs a `recursion_limit` of at least {used}.")
+        if any(frame.inside for frame in run.frames):
+            news = _("The run finished. A subgraph counts its own steps against the same limit.")
         news = news.format(used=max(1, run.used(run.steps)))
         return Scene(title, run.steps, (END,), run.last, "good", f"✓ {news}")
     if run.outcome == "error":
@@ -53,13 +58,15 @@ def ending(run: Run) -> Scene:
     else:
         news = _("`GraphRecursionError`: the limit of {limit} was reached before the run ended.")
     news = news.format(limit=run.limit)
-    return Scene(_("Stopped"), run.steps, stuck, run.last, "bad", f"✗ {news}")
+    inner = _("It was the graph inside `{node}` that ran out of steps.")
+    notes = [inner.format(node=node) for node in stuck]
+    return Scene(_("Stopped"), run.steps, stuck, run.last, "bad", f"✗ {news}", notes)
 
 
 def usage(run: Run, steps: int) -> str:
     wording = _("Steps used: {used} of {limit}")
     if run.capped:
-        wording = _("Steps used: {used} of {limit} (the stepper's own cap)")
+        wording = _("Steps used: {used} of {limit} (stepper's cap)")
     return wording.format(used=run.used(steps), limit=run.limit)
 
 
@@ -83,8 +90,8 @@ def _opening(run: Run) -> Scene:
         note = _(
             "The run goes on from its checkpoint. LangGraph does not count its first two steps."
         )
-        return Scene(_("Resumed"), 0, (), run.first, notes=[note], changes=values_in(run.first))
-    written, values = messages_in(run.first), values_in(run.first)
+        return Scene(_("Resumed"), 0, (), run.first, notes=[note], changes=_changes({}, run.first))
+    written, values = messages_in(run.first), _changes({}, run.first)
     return Scene("START", 0, (START,), run.first, written=written, changes=values)
 
 
@@ -92,8 +99,8 @@ def _step(frame: Frame) -> Scene:
     tasks = list(frame.tasks.values())
     names = [task.node for task in tasks]
     counted = (
-        f"{name} ×{names.count(name)}" if names.count(name) > 1 else name
-        for name in dict.fromkeys(names)
+        _("{node} ({count} in parallel)").format(node=name, count=count) if count > 1 else name
+        for name, count in Counter(names).items()
     )
     nodes = " › ".join([*frame.inside, " + ".join(counted)])
     return Scene(
@@ -102,10 +109,20 @@ def _step(frame: Frame) -> Scene:
         nodes=frame.inside[:1] or tuple(names),
         state=frame.after,
         notes=[note for task in tasks for note in _notes(task)],
-        written=tuple(message for task in tasks for message in messages_in(task.update or {})),
+        written=tuple(message for task in tasks for message in _new_messages(task, frame.before)),
         changes=_changes(frame.before, frame.after),
         requests=[request for task in tasks for request in task.requests],
     )
+
+
+def _new_messages(task: Task, before: State) -> Trace:
+    """A subgraph returns the whole conversation, of which only the end is news."""
+    update = dict(task.update or {})
+    for key, new in update.items():
+        old = before.get(key)
+        if isinstance(old, list) and new[: len(old)] == old:
+            update[key] = new[len(old) :]
+    return messages_in(update)
 
 
 def _notes(task: Task) -> list[str]:
@@ -130,17 +147,20 @@ def _as_code(state: State) -> str:
     return values.get("", f"{{{pairs}}}")
 
 
-def _changes(before: State, after: State) -> dict[str, str]:
+def _changes(before: State, after: State) -> dict[str, tuple[str, str]]:
     """A conversation that grows is drawn as messages; any other change to it is pointed out."""
     changes = {}
     for key, new in after.items():
         old = before.get(key)
         if isinstance(new, str):
             if new != old:
-                changes[key] = f"{old} → {new}" if isinstance(old, str) else new
+                changes[key] = (
+                    count_messages(len(old)) if isinstance(old, list) else old or "",
+                    new,
+                )
         elif isinstance(old, list) and len(new) <= len(old) and new != old:
-            wording = _("rewritten; messages before: {before}, now: {after}")
-            changes[key] = wording.format(before=len(old), after=len(new))
+            rewritten = _("{messages}, rewritten").format(messages=count_messages(len(new)))
+            changes[key] = (count_messages(len(old)), rewritten)
     return changes
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from looplab.i18n import _, ngettext
 from looplab.syllabus import Assignment
-from looplab.views.markup import fold, join, prose, tag, view
+from looplab.views.markup import fold, join, prose, table, tag, view
 from looplab.views.present import bundle_of, is_grading, present
 from looplab.views.results import results_html, results_text
 from looplab.workspace.environment import faults_of
@@ -138,15 +138,15 @@ class StartPage:
         )
 
     def _unit_html(self, unit: Assignment) -> Markup:
-        titles = (_("Lesson"), _("Exercise"), _("Progress"))
-        rows = [tag("tr", "", (tag("th", "", title) for title in titles))]
+        rows = []
         for lesson, exercises in _rows(unit):
             first = tag("td", "", self._link(self._workspace.lesson(lesson)))
             if not exercises:
                 rows.append(tag("tr", "", first, tag("td", colspan=2)))
             for position, exercise in enumerate(exercises):
                 rows.append(self._exercise_html(tag("td") if position else first, exercise))
-        return tag("h3", "", prose(unit.title)) + tag("table", "", rows)
+        titles = (_("Lesson"), _("Exercise"), _("Progress"))
+        return tag("h3", "", prose(unit.title)) + table(titles, rows)
 
     def _exercise_html(self, lesson_cell: Markup, exercise: str) -> Markup:
         progress = self.progress[exercise]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from looplab.i18n import _
 from looplab.trace import trace_of
 from looplab.views.diagram import Diagram
-from looplab.views.markup import clip, facts, fold, join, prose, tag, view
+from looplab.views.markup import clip, facts, fold, join, prose, table, tag, view
 from looplab.views.present import bundle_of, is_grading, present
 from looplab.views.recording import Run, record
 from looplab.views.results import error_html, error_text
@@ -80,7 +80,8 @@ class Stepper:
 
 def gauge(run: Run, steps: int) -> Markup:
     label = usage(run, steps)
-    meter = tag("meter", value=run.used(steps), max=run.limit, aria_label=label)
+    warning = {"high": run.limit - 0.5, "optimum": 0}
+    meter = tag("meter", value=run.used(steps), max=run.limit, aria_label=label, **warning)
     return tag("div", "gauge dim", meter, label)
 
 
@@ -97,7 +98,7 @@ def scene_text(scene: Scene) -> str:
         *scene.notes,
         *map(request_summary, scene.requests),
         *(clip(str(message)) for message in scene.written),
-        *(f"{key}: {change}" for key, change in scene.changes.items()),
+        *(f"{key}: {' → '.join(filter(None, change))}" for key, change in scene.changes.items()),
     ]
     return "\n".join([scene.title, *(indent(line, "    ") for line in lines if line)])
 
@@ -108,7 +109,7 @@ def _overview(scene: Scene) -> Markup:
         news_html(scene),
         (tag("p", "dim", request_summary(request)) for request in scene.requests),
         excerpt_html(scene.written) if scene.written else None,
-        _values_html(scene.changes),
+        _changes_html(scene),
     )
 
 
@@ -123,11 +124,21 @@ def _close_up(scene: Scene) -> Markup:
     return join(
         tag("div", "", tag("b", "", scene.title)),
         news_html(scene),
-        _values_html(scene.changes),
-        fold(_("The whole state"), _values_html(values)) if values else None,
+        _changes_html(scene),
+        fold(_("The whole state"), _values_html(values)) if values and scene.steps else None,
         requests,
         join(tag("p", "dim", _("Messages so far")), so_far) if messages else None,
     )
+
+
+def _changes_html(scene: Scene) -> Markup | None:
+    if not scene.steps:
+        return _values_html(values_in(scene.state))
+    rows = [
+        tag("tr", "", tag("td", "", key), tag("td", "dim", old or "–"), tag("td", "", new))
+        for key, (old, new) in scene.changes.items()
+    ]
+    return table((_("State"), _("Before"), _("After")), rows) if rows else None
 
 
 def _values_html(values: dict[str, str]) -> Markup | None:

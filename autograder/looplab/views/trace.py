@@ -110,7 +110,7 @@ def _round_title(turn: _Turn) -> str:
     return title.format(round=turn.round, count=count)
 
 
-def _count_messages(count: int) -> str:
+def count_messages(count: int) -> str:
     return ngettext("{count} message", "{count} messages", count).format(count=count)
 
 
@@ -126,7 +126,7 @@ def _totals(trace: Trace) -> str:
         (tokens, ngettext("{count} token", "{count} tokens", tokens)),
     ]
     shown = (wording.format(count=count) for count, wording in counts if count)
-    return " · ".join([_count_messages(len(trace)), *shown])
+    return " · ".join([count_messages(len(trace)), *shown])
 
 
 def _turn_html(turn: _Turn, partial: bool) -> Markup:

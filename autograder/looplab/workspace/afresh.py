@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ NEVER_ENDED = Mistake(
     N_("Look for a loop that never ends, then restart the kernel and run all cells."),
 )
 
+_KEYS_AND_TRACING = re.compile("^(OPENAI|LANGSMITH|LANGCHAIN)_|_API_KEY$")
 _SLOW_IMPORTS = ["looplab.checking.runner", "langchain.agents", "langchain.tools"]
 
 Step = str | int
@@ -85,7 +87,7 @@ def _run_in_new_process(
     """A reply for each step up to the first that did not end."""
     context = _process_context()
     receiver, sender = context.Pipe(duplex=False)
-    replies = []
+    replies: list[CheckResult | None] = []
     with receiver, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         arguments = (sender, steps, checks_file, scratch, current_edition())
         process = context.Process(target=_work, args=arguments, daemon=True)
@@ -116,10 +118,12 @@ def _process_context() -> Any:
 
 
 def _work(pipe: Any, steps: list[Step], checks_file: Path, scratch: str, edition: str) -> None:
-    """The new process. Its folder is empty, because the grader gets only the notebook."""
+    """The new process. Like the grader's, it has none of the student's files or keys."""
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)
+    for name in filter(_KEYS_AND_TRACING.search, list(os.environ)):
+        del os.environ[name]
     os.environ["LOOPLAB_GRADING"] = "1"
     os.chdir(scratch)
     use_edition(edition)

@@ -23,7 +23,9 @@ class Fault:
 
 
 def faults_of(workspace: Workspace) -> list[Fault]:
-    return [*_package_faults(), *_shadowing_files(workspace), *_folder_faults(workspace)]
+    imports = [*_package_faults(), *_shadowing_files(workspace)]
+    # Reading the settings takes a library, so it waits until imports can be trusted.
+    return [*(imports or _settings_faults()), *_folder_faults(workspace)]
 
 
 def _requirements() -> list[Requirement]:
@@ -58,6 +60,15 @@ def _shadowing_files(workspace: Workspace) -> Iterator[Fault]:
                 what = _("Your file `{file}` hides the library of the same name.")
                 mend = _("Rename the file, then restart the kernel.")
                 yield Fault(what.format(file=workspace.relative(path)), mend)
+
+
+def _settings_faults() -> Iterator[Fault]:
+    from looplab.settings import read_settings
+
+    try:
+        read_settings()
+    except ValueError as error:
+        yield Fault(str(error), _("Mend `.env`, or remove it to use the offline model."))
 
 
 def _folder_faults(workspace: Workspace) -> Iterator[Fault]:

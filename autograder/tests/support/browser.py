@@ -54,10 +54,11 @@ class Server:
 
 
 @contextmanager
-def jupyter_server(root: Path, home: Path, *arguments: str, lab_settings=None):
+def jupyter_server(root: Path, home: Path, *arguments: str, lab_settings=None, module="jupyterlab"):
     """JupyterLab serving `root` on loopback, with its settings and log kept in `home`.
 
     `lab_settings` maps a plugin, such as "@jupyterlab/apputils-extension:themes", to its settings.
+    `module` is what follows `python -m`.
     """
     home.mkdir(parents=True, exist_ok=True)
     quiet = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
@@ -67,7 +68,7 @@ def jupyter_server(root: Path, home: Path, *arguments: str, lab_settings=None):
         file.write_text(json.dumps(values), encoding="utf-8")
     token = secrets.token_hex(16)
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *(sys.executable, "-m", *module.split(), "--no-browser", "--allow-root", "--ip=127.0.0.1"),
         "--port=0",
         f"--IdentityProvider.token={token}",
         "--LabApp.extension_manager=readonly",
