@@ -79,9 +79,10 @@ def fill(schema: Json, text: str, *, found: str = "", omit_unknown: bool = False
             data[field.name] = value
         elif not field.optional:
             data[field.name] = _invent(field, found)
-        elif not omit_unknown or field.name in schema.get("required", ()):
-            if "default" in field.shape or field.shape["nullable"]:
-                data[field.name] = field.shape.get("default")
+        elif field.name in schema.get("required", ()) or (
+            field.shape["nullable"] and not omit_unknown
+        ):
+            data[field.name] = field.shape.get("default")
     return data
 
 
@@ -157,10 +158,11 @@ def _assign_numbers(fields: list[Field], text: str) -> Json:
     assigned: Json = {}
     pairs = [(fit(f, around), f, at) for f in wanting for at, (_, around) in numbers.items()]
     for score, field, at in sorted(pairs, key=lambda pair: -pair[0]):
-        spare = score == 0 and (not field.optional or len(wanting) == 1)
-        if (score > 0 or spare) and field.name not in assigned and at in numbers:
-            if score > 0 or not field.optional or not numbers[at][1] & _UNITS:
-                assigned[field.name] = numbers.pop(at)[0]
+        if field.name in assigned or at not in numbers:
+            continue
+        only_taker = len(wanting) == 1 and not numbers[at][1] & _UNITS
+        if score > 0 or (score == 0 and (only_taker or not field.optional)):
+            assigned[field.name] = numbers.pop(at)[0]
     return assigned
 
 

@@ -71,12 +71,14 @@ SMALL_WORDS = {
     "why how do does did can could would will should please tell give show get gets return "
     "returns about then also now today tomorrow tonight right current currently many much both "
     "each per times if as so not s t m hello hi hey thanks thank bye goodbye have has use using "
-    "tool given any some english spanish want need know out than",
+    "tool given any some english spanish want need know out than he she his her but just only "
+    "near maybe",
     "es": "el la los las un una unos unas de del al en por para con y e o es son esta estan este "
     "ese eso esa esos esas hay su sus mi mis tu yo que cual cuales quien quienes cuando donde "
     "como cuanto cuanta cuantos cuantas hace hara tiene tienen dime dame favor luego despues "
     "tambien ahora hoy manana actual ambos ambas cada si se lo le hola gracias adios devuelve "
-    "obtiene sobre entre soy llamo eres puedes quiero necesito alli ahi ingles espanol usa",
+    "obtiene sobre entre soy llamo eres puedes quiero necesito alli ahi ingles espanol "
+    "ella pero solo cerca",
     "both": "a me no",
 }
 SPANISH_HINTS = (

@@ -78,7 +78,7 @@ def names(text: str) -> list[Name]:
         for name in capitalised
         if not _opens_sentence(text, name.start) or re.match(r"['’]s", text[name.end :])
     ]
-    listed = _listed(text, _runs(text, words, [not _is_common(word[0]) for word in words]))
+    listed = _listed(text, _runs(text, words, [_is_unknown(word[0]) for word in words]))
     return sure or listed or capitalised
 
 
@@ -108,6 +108,11 @@ def with_digits(text: str) -> str:
 
 def _is_common(word: str) -> bool:
     return fold(word) in _ALL_SMALL or meaning(fold(word)) in _NEVER_NAMES
+
+
+def _is_unknown(word: str) -> bool:
+    concept = meaning(fold(word))
+    return not _is_common(word) and (concept == "place" or concept not in v.CONCEPTS)
 
 
 def _opens_sentence(text: str, at: int) -> bool:
@@ -154,7 +159,8 @@ def _listed(text: str, runs: list[Name]) -> list[Name]:
     for run in runs:
         gap = text[listed[-1].end : run.start].strip(", ") if listed else None
         if run.after in _BEFORE_PLACE or gap in ("", "and", "y", "e"):
-            text_ = run.text.title() if run.text.islower() else run.text
-            if fold(run.text) not in _MEANINGS and meaning(fold(run.text)) not in v.CONCEPTS:
-                listed.append(run._replace(text=text_))
+            if _is_unknown(run.text) and fold(run.text) not in _MEANINGS:
+                listed.append(
+                    run._replace(text=run.text.title() if run.text.islower() else run.text)
+                )
     return listed

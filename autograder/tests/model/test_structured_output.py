@@ -1,0 +1,124 @@
+from enum import Enum
+from typing import Literal
+
+import pytest
+from langchain.agents import create_agent
+from langchain.agents.structured_output import ProviderStrategy, ToolStrategy
+from langchain_core.output_parsers import PydanticOutputParser
+from langchain_openai import ChatOpenAI
+from pydantic import BaseModel, Field, ValidationError
+from support.sample_tools import get_weather
+
+import looplab
+from looplab import FakeModel
+
+METHODS = ["function_calling", "json_schema", "json_mode"]
+REQUEST = "something outdoors in Lima under 20 dollars"
+PROMPT = ("system", "Reply in JSON with the keys city, category, max_price and indoor.")
+
+
+class Category(Enum):
+    FOOD = "food"
+    CULTURE = "culture"
+    NATURE = "nature"
+
+
+class Filters(BaseModel):
+    city: str | None = None
+    category: Category | None = None
+    max_price: float | None = Field(None, le=500, description="The most it may cost")
+    indoor: bool | None = None
+
+
+WANTED = Filters(city="Lima", max_price=20, indoor=False)
+
+
+@pytest.fixture(params=["direct", "endpoint"])
+def model(request, workspace):
+    looplab.setup()
+    return FakeModel() if request.param == "direct" else ChatOpenAI(model="gpt-4.1-mini")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method(model, method):
+    assert model.with_structured_output(Filters, method=method).invoke([PROMPT, REQUEST]) == WANTED
+
+
+@pytest.mark.parametrize("strategy", [ToolStrategy, ProviderStrategy])
+def test_an_agent_uses_its_tools_and_then_fills_the_schema(model, strategy):
+    class Report(BaseModel):
+        city: str
+        temperature: float
+        conditions: str
+
+    agent = create_agent(model, [get_weather], response_format=strategy(Report))
+    report = agent.invoke({"messages": ["Weather in Lima?"]})["structured_response"]
+    assert report == Report(city="Lima", temperature=22, conditions="sunny, 22°C")
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("algo al aire libre en Lima por menos de 20 dólares", WANTED),
+        ("food in lima under $15", Filters(city="Lima", category="food", max_price=15)),
+        ("A museum for 3 people", Filters(category="culture")),
+        ("Something to eat, not indoors", Filters(category="food", indoor=False)),
+        ("Free hiking near Cusco", Filters(city="Cusco", category="nature", max_price=0)),
+        ("Algo bajo techo en Ciudad de México", Filters(city="Ciudad de México", indoor=True)),
+        ("Anything fun to do for kids?", Filters()),
+        ("Surprise me", Filters()),
+        ("Lima", Filters(city="Lima")),
+    ],
+)
+def test_filters(text, wanted):
+    assert FakeModel().with_structured_output(Filters).invoke(text) == wanted
+
+
+def test_other_schemas_are_filled_by_name_and_description():
+    class Person(BaseModel):
+        name: str
+        n: int = Field(description="Age in years")
+        home: str = Field(description="The city where they live")
+        email: str | None
+        hobbies: list[str]
+        languages: list[Literal["Python", "Go", "Rust"]]
+
+    text = (
+        "Ana Ruiz, 31 years old, lives in Quito and likes chess and running. She uses Go and Rust."
+    )
+    assert FakeModel().with_structured_output(Person).invoke(text).model_dump() == {
+        "name": "Ana Ruiz",
+        "n": 31,
+        "home": "Quito",
+        "email": None,
+        "hobbies": ["chess", "running"],
+        "languages": ["Go", "Rust"],
+    }
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_include_raw_holds_the_validation_error(method):
+    parse = FakeModel().with_structured_output(Filters, method=method, include_raw=True)
+    outcome = parse.invoke([PROMPT, "under 900 dollars"])
+    assert outcome["parsed"] is None
+    assert "less than or equal to 500" in str(outcome["parsing_error"])
+
+
+def test_an_agent_corrects_a_value_that_was_refused():
+    with pytest.raises(ValidationError):
+        FakeModel().with_structured_output(Filters).invoke("under 900 dollars")
+    agent = create_agent(FakeModel(), response_format=ToolStrategy(Filters))
+    state = agent.invoke({"messages": ["under 900 dollars"]}, {"recursion_limit": 9})
+    assert state["structured_response"].max_price == 500
+
+
+def test_a_parser_s_format_instructions_are_followed():
+    parser = PydanticOutputParser(pydantic_object=Filters)
+    assert (FakeModel() | parser).invoke(f"{REQUEST}\n{parser.get_format_instructions()}") == WANTED
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_scripted_data(method):
+    model = FakeModel([{"data": {"city": "Oslo"}}])
+    assert model.with_structured_output(Filters, method=method).invoke("?").city == "Oslo"
+    assert (model.requests[0].schema is None) == (method == "json_mode")
