@@ -108,6 +108,13 @@ class Student:
         """The value of a name in the notebook."""
         return self._succeeded(self._ask(name, {"name": name}, "", None)).value
 
+    def peek(self, remote: Remote, attribute: str) -> Any:
+        """An attribute of an object, such as a log. A failure still shows the call before it."""
+        before = self.last
+        value = self._succeeded(self._ask(attribute, {"remote": remote.id}, attribute, None)).value
+        self.last = before
+        return value
+
     def run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
         """Invoke an agent or a graph on a question, a state or a `Command`."""
         if not isinstance(agent, Remote):
@@ -118,6 +125,12 @@ class Student:
         return self._succeeded(
             self._ask(asked, {"remote": agent.id}, "invoke", ((state, config), {}))
         )
+
+    def resume(self, graph: Remote, value: Any, config: dict[str, Any]) -> Run:
+        """Answer a paused graph's question."""
+        arguments = (self.make("langgraph.types:Command", resume=value), config), {}
+        asked = f"Command(resume={value!r})"
+        return self._succeeded(self._ask(asked, {"remote": graph.id}, "invoke", arguments))
 
     def use_tool(self, tool: str | Remote, *values: Any) -> str:
         """Run one of the student's tools, and return the text that the model would read."""
@@ -151,6 +164,9 @@ class Student:
         """A correct agent, for checking code that is handed one."""
         return self.make("langchain.agents:create_agent", self.model(script), [*tools], **options)
 
+    def checkpointer(self) -> Any:
+        return self.make("langgraph.checkpoint.memory:InMemorySaver")
+
     def _ask(self, asked: str, target: dict[str, Any], method: str, arguments: Any) -> Run:
         self.last = Run(asked)
         request = {"target": target, "method": method, "arguments": wire.encode(arguments)}
@@ -174,6 +190,8 @@ def _shown(argument: Any) -> str:
     if isinstance(argument, Remote):
         names = {"FakeModel": "model", "CompiledStateGraph": "agent", "StructuredTool": "tool"}
         return names.get(argument.type_name, repr(argument))
+    if isinstance(argument, Message):
+        return f"<{argument}>"
     if isinstance(argument, list):
         is_history = argument and isinstance(argument[0], Message)
         return "messages" if is_history else f"[{', '.join(map(_shown, argument))}]"
