@@ -38,6 +38,12 @@ def text_without(got: str, *parts: Mention, mistake: Mistake = mistakes.WRONG_VA
             raise Failure(mistake, expected=expected, got=repr(got))
 
 
+def no_error(run: Run, mistake: Mistake | None = None) -> None:
+    """An attempt raised nothing. `mistake` names the cause where the check knows it better."""
+    if diagnosed := run.mistake:
+        raise Failure(mistake or diagnosed, error=run.error)
+
+
 def model_ran(run: Run) -> None:
     """The model that the check gave was called, on a history that a provider would take."""
     if not run.sent:
