@@ -1,0 +1,1 @@
+"""From submitted notebooks to records, autograded notebooks and the gradebook."""
