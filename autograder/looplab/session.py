@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 DUMMY_KEY = "looplab-offline"
 _NOWHERE = "offline://grading"  # no client can open this, even where sockets are allowed
-_REDIRECTING = ("OPENAI_", "LANGSMITH_", "LANGCHAIN_TRACING", "LANGCHAIN_HANDLER", "LANGCHAIN_API_")
+_TRACING = ("LANGSMITH_", "LANGCHAIN_TRACING", "LANGCHAIN_HANDLER", "LANGCHAIN_API_")
 
 # For each variable that setup() changed: what it held before, and what setup() left in it.
 _changed: dict[str, tuple[str | None, str | None]] = {}
@@ -47,22 +47,26 @@ def setup(edition: str = "en") -> None:
 
 
 def _apply(settings: "Settings") -> None:
-    wanted: dict[str, str | None] = {n: None for n in os.environ if n.startswith(_REDIRECTING)}
+    direct = settings.provider == "openai" and not settings.model
+    hidden = _TRACING if direct else ("OPENAI_", *_TRACING)
+    wanted: dict[str, str | None] = {name: None for name in os.environ if name.startswith(hidden)}
     url = settings.base_url
     if not url or settings.model:
         url = _endpoint_url(settings.base_url, settings.model)
     wanted.update(
         OPENAI_API_KEY=settings.key or DUMMY_KEY, OPENAI_API_BASE=url, OPENAI_BASE_URL=url
     )
-    if settings.provider != "openai" or settings.model:
+    if not direct:
         bypassed = [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1,localhost"]
         wanted |= dict.fromkeys(("NO_PROXY", "no_proxy"), ",".join(filter(None, bypassed)))
     if settings.provider == "offline":
         # With a SOCKS proxy set, httpx wants an extra package even for a direct connection.
         proxies = (name for name in os.environ if name.lower().endswith("_proxy"))
         wanted |= {name: None for name in proxies if os.environ[name].startswith("socks")}
-    if settings.langsmith:
-        wanted |= {**settings.langsmith, "LANGSMITH_TRACING": "true", "LANGSMITH_GATEWAY": None}
+    wanted |= settings.langsmith or {}
+    # This spelling outranks the others, even those that a later load_dotenv() brings back.
+    wanted["LANGSMITH_TRACING_V2"] = "true" if settings.langsmith else "false"
+    wanted["LANGSMITH_GATEWAY"] = None
     _changed.update({name: (os.environ.get(name), value) for name, value in wanted.items()})
     for name, value in wanted.items():
         _set(name, value)

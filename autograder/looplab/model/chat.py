@@ -111,7 +111,7 @@ class Chat:
     def schema(self) -> Json | None:
         """The JSON schema that structured output asks for."""
         holder = (self.response_format or {}).get("json_schema") or self.answer_tool or {}
-        return holder.get("schema", holder.get("parameters"))  # type: ignore[no-any-return]
+        return holder.get("schema", holder.get("parameters"))
 
 
 def parameters(tool: Json) -> dict[str, Json]:

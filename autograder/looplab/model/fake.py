@@ -109,7 +109,7 @@ class FakeModel(BaseChatModel):
     ) -> Iterator[ChatGenerationChunk]:
         whole = self._reply(messages, stop, kwargs)
         for piece in pieces(whole.text):
-            yield ChatGenerationChunk(message=AIMessageChunk(piece))
+            yield ChatGenerationChunk(message=AIMessageChunk(content=piece))
         calls = [
             tool_call_chunk(
                 name=call["name"], args=json.dumps(call["args"]), id=call["id"], index=at
@@ -118,7 +118,7 @@ class FakeModel(BaseChatModel):
         ]
         yield ChatGenerationChunk(
             message=AIMessageChunk(
-                "",
+                content="",
                 tool_call_chunks=calls,
                 usage_metadata=whole.usage_metadata,
                 response_metadata=whole.response_metadata,

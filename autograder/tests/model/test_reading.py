@@ -70,6 +70,16 @@ def tool_like(name, description, result="47", /, **types):
             "search(population of Mexico) + search(GDP of Mexico) + get_weather(Cancún)",
         ),
         ("Don't pay 40 euros to Ana", "none"),
+        ("Send 40 euros to Ana", "pay(Ana, 40)"),
+        ("Should I take an umbrella in London?", "get_weather(London)"),
+        ("What is the weather in Lima in Fahrenheit?", "get_weather(Lima)"),
+        ("Hello, can you tell me who created Python?", "search(who created Python)"),
+        ("What is the total of 3, 4 and 5?", "calculator(3 + 4 + 5)"),
+        (
+            "How many more people live in Japan than in Spain?",
+            "search(population of Japan) + search(population of Spain)"
+            " → calculator(125000000 - 47000000)",
+        ),
         ("Gracias", "none"),
     ],
 )

@@ -68,9 +68,9 @@ def _use_tools(run: Run, chat: Chat, question: str, earlier: list[str]) -> None:
         latest = look_up(run, clause)
         question = question.replace(clause, "")
     act(run, question)
-    troubles = len(run.troubles)
+    troubles, used = len(run.troubles), len(run.used)
     research(run, question, earlier, latest)
-    if run.acted and not any(tool.searches or tool.calculates for tool in run.tools):
+    if run.acted and len(run.used) == used:
         del run.troubles[troubles:]  # "Book a plan for a rainy day" does not ask for the weather
 
 

@@ -7,11 +7,21 @@ from looplab.model.reading import vocabulary as v
 from looplab.model.reading.arithmetic import read_arithmetic
 from looplab.model.reading.facts import mentions
 from looplab.model.reading.forms import fill
-from looplab.model.reading.toolbox import OPERATORS, TOPICS, Run, Tool
+from looplab.model.reading.toolbox import Run, Tool
 from looplab.model.reading.words import concepts, find, names, starts
 
 # Sharing only these with a tool is no reason to call it.
-_TOO_GENERAL = {"search", "query", "math", "place", "person", "data", "infor", *TOPICS, *OPERATORS}
+_TOO_GENERAL = {
+    "search",
+    "query",
+    "math",
+    "place",
+    "person",
+    "data",
+    "infor",
+    *v.TOPICS,
+    *v.OPERATORS,
+}
 _JOINT = re.compile(r"([.;?!]\s+|,?\s+(?:and then|and|then|y luego|y después|y|luego)\s+)")
 
 
@@ -87,7 +97,7 @@ def _tool_for(run: Run, clause: str) -> Tool | None:
     def score(tool: Tool) -> int:
         does = concepts(tool.description.split(" ", 1)[0])
         effects = (tool.named | does) & v.EFFECTS
-        if tool.searches or tool.named & {"math", *TOPICS, *OPERATORS}:
+        if tool.searches or tool.named & {"math", *v.TOPICS, *v.OPERATORS}:
             return 0
         if effects and (holds_back or not (effects & wanted or verb & (tool.named | does))):
             return 0

@@ -22,7 +22,7 @@ def is_summary(text: str) -> bool:
 
 def summarise_transcript(prompt: str) -> str | None:
     """Keep what the user said and what tools returned, if the prompt holds a transcript."""
-    said = re.findall(r'<message type="(human|tool)"[^>]*>(.*?)</message>', prompt, re.DOTALL)
+    said = re.findall(r'<message type="(human|tool)"[^<>]*>([^<]*)</message>', prompt)
     if not said:
         return None
     notes = [
@@ -58,6 +58,8 @@ def recall(question: str, said: list[str], prompt: str, language: str) -> str | 
         name = user_name([prompt, *said, question])
         return say("your_name", language, name=name) if name else say("not_told", language)
     if not (find(v.PERSONAL, question) and _is_question(question)):
+        return None
+    if find(v.NOT_ABOUT_ME, question):
         return None
     if said and find(r"\b(?:ask|asked|say|said|pregunte|dije)\b", question):
         first = find(r"\b(?:first|primer\w*)\b", question)

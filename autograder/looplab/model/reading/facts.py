@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from looplab.model.reading import vocabulary as v
 from looplab.model.reading.arithmetic import calculate, read_arithmetic
-from looplab.model.reading.toolbox import OPERATORS, TOPICS, Run
+from looplab.model.reading.toolbox import Run
 from looplab.model.reading.words import (
     capitalised_names,
     concepts,
@@ -75,7 +75,7 @@ def mentions(question: str) -> list[Mention]:
         text = re.sub(pattern, lambda match: " " * len(match[0]), text)
     found = [Mention(meaning(word[0]), *word.span()) for word in re.finditer(r"[a-z]+", text)]
     found += [Mention("population", *match.span()) for match in re.finditer(v.HOW_MANY_LIVE, text)]
-    return sorted((one for one in found if one.topic in TOPICS), key=lambda one: one.start)
+    return sorted((one for one in found if one.topic in v.TOPICS), key=lambda one: one.start)
 
 
 def _needs(question: str, earlier: list[str]) -> list[Need]:
@@ -98,6 +98,8 @@ def _needs(question: str, earlier: list[str]) -> list[Need]:
             subjects = [owners[mention.start].text]
         elif not subjects or find(r"\b(?:its|their|sus?) $", question[: mention.start]):
             subjects = [place.text for place in places if place.start < mention.start] or subjects
+        elif not at and find(r"\b(?:than|mas .* que)\b", question):
+            subjects = [place.text for place in places]
         subjects = subjects or _earlier_places(earlier)
         following = asked[at + 1] if at + 1 < len(asked) else None
         of_capital = _leads_to_capital(question, mention, following) or bool(
@@ -169,11 +171,9 @@ def _capital_in(text: str, country: str) -> str | None:
 
 def _operator(question: str, steps: list[str]) -> str | None:
     """How several figures are to be combined, leaving aside a step such as "add 5"."""
-    asked = concepts(question) | (
-        {"+"} if find(r"\+|\bsum\w*|\bmas (?:la|el)\b", question) else set()
-    )
+    asked = concepts(question)
     taken = {step.split()[0] for step in steps} - {"+"}
-    return next((symbol for symbol in OPERATORS if symbol in asked - taken), None)
+    return next((symbol for symbol in v.OPERATORS if symbol in asked - taken), None)
 
 
 def _combine(run: Run, values: list[str | None], operator: str, label: str = "") -> str | None:

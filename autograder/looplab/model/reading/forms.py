@@ -17,7 +17,7 @@ from looplab.model.reading.words import (
 )
 
 _UNITS = {"money", "people", "age", "rating", "duration", "weather", "population"}
-_KINDS = ("food", "museum", "culture", "music", "sport", "nature")
+_KINDS = ("food", "culture", "music", "sport", "nature")
 _PATTERNS = {"email": v.EMAIL, "date": v.DATE, "time": v.TIME, "currency": v.CURRENCY}
 _TEXT_ROLES = (*_PATTERNS, "id", "place", "person", "kind", "query", "prose")
 _INVENTED = {"place": "Paris", "person": "Alex", "email": "alex@example.com", "date": "Saturday"}
@@ -109,7 +109,7 @@ def guess_schema(keys: list[str]) -> Json:
 def _clamp(value: float, limits: Json) -> float:
     low = limits.get("minimum", limits.get("exclusiveMinimum", value - 1) + 1)
     high = limits.get("maximum", limits.get("exclusiveMaximum", max(value, low) + 1) - 1)
-    return min(max(value, low), high)  # type: ignore[no-any-return]
+    return min(max(value, low), high)
 
 
 def _invent(field: Field, found: str) -> Any:
@@ -221,15 +221,14 @@ def _texts(field: Field, text: str, found: str) -> list[str] | None:
     """The candidates for a text field, best first."""
     role = field.role
     if role in _PATTERNS or (role == "person" and find(v.EMAIL, text) and "name" not in field.name):
-        candidates = [excerpt(_PATTERNS.get(role or "", v.EMAIL), text)]
+        matches = re.finditer(_PATTERNS.get(role or "", v.EMAIL), fold(text))
+        candidates: list[str | None] = [text[slice(*match.span())] for match in matches]
     elif role == "id":
         candidates = [excerpt(r"\b(?:[a-z]+-?)?\d[\w-]*", text)]
     elif role == "place":
         candidates = list(_places(field, text))
     elif role == "person":
-        people = [one for one in capitalised_names(text) if one.after not in ("in", "en", "from")]
-        candidates = [one.text for one in people if not concepts(one.text) & v.CONCEPTS.keys()]
-        candidates.sort(key=lambda name: text.startswith(name or "") and len(people) > 1)
+        candidates = list(_people(text))
     elif role == "kind":
         candidates = _choices(list(_KINDS), text)
     elif role or (not field.optional and not found):
@@ -248,8 +247,19 @@ def _stated(field: Field, text: str) -> str | None:
     return excerpt(rf"\b{label}(?::| is| es) ([^,.;\n]+)", text, 1)
 
 
+def _people(text: str) -> list[str]:
+    people = [
+        one
+        for one in capitalised_names(text)
+        if one.after not in ("in", "en", "from") and not concepts(one.text) & v.CONCEPTS.keys()
+    ]
+    # A lone first word may have its capital only because it opens the text.
+    people.sort(key=lambda one: one.start == 0 and " " not in one.text)
+    return [one.text for one in people]
+
+
 def _places(field: Field, text: str) -> list[str]:
-    cues = _AT_PLACE
+    cues: tuple[str, ...] = _AT_PLACE
     if find(r"origi|from|origen", field.name):
         cues = ("from", "desde", "de")
     elif find(r"destin|^to_", field.name):

@@ -8,9 +8,6 @@ from looplab.model.reading.forms import fill, shape
 from looplab.model.reading.phrases import say
 from looplab.model.reading.words import concepts, find
 
-TOPICS = ("weather", "population", "gdp", "capital")
-OPERATORS = ("+", "-", "*", "/", "**")
-
 
 class Tool:
     def __init__(self, function: Json) -> None:
@@ -19,8 +16,6 @@ class Tool:
         self.description: str = function.get("description") or ""
         self.named = concepts(self.name)
         self.described = concepts(self.description)
-        if find(v.HOW_MANY_LIVE, self.description):
-            self.described.add("population")
         self.shapes = {key: shape(one, self.schema) for key, one in parameters(function).items()}
         self.numbers = [k for k, s in self.shapes.items() if s.get("type") in ("integer", "number")]
         # The parameter that takes the subject, the query or the expression.
@@ -33,12 +28,12 @@ class Tool:
     @property
     def searches(self) -> bool:
         """Whether it takes a free query."""
-        if not self.main or self.named & set(TOPICS) or len(self.schema.get("required", ())) > 1:
+        if not self.main or self.named & set(v.TOPICS) or len(self.schema.get("required", ())) > 1:
             return False
         takes = concepts(self.main)
         if takes & {"query", "search"}:
             return self.affinity({"search", "fact"}) > 0
-        specific = takes & {"place", "id", "person", "kind"} or self.described & set(TOPICS)
+        specific = takes & {"place", "id", "person", "kind"} or self.described & set(v.TOPICS)
         return self.affinity({"search"}) > 0 and not specific
 
     @property
@@ -101,6 +96,6 @@ class Run:
             tool
             for tool in self.tools
             if tool.affinity({topic}) and not (tool.searches or tool.named & {"math", *v.EFFECTS})
-            if topic in tool.named or (tool.main and not tool.named & set(TOPICS))
+            if topic in tool.named or (tool.main and not tool.named & set(v.TOPICS))
         ]
         return self.best(fitting, {topic})

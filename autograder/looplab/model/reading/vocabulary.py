@@ -3,7 +3,10 @@
 # Words that mean the same to the model. A final * stands for any ending.
 CONCEPTS = {
     "weather": "weather forecast* temperatur* rain raining rainy sunny hot cold clima climate "
-    "tiempo pronostico* llueve llover* lloviendo meteo* calor frio degrees grados celsius",
+    "tiempo pronostico* llueve llover* lloviendo meteo* calor frio degrees grados "
+    "umbrella paraguas",
+    "celsius": "celsius centigrad*",
+    "fahrenheit": "fahrenheit",
     "population": "population* inhabitant* residents populous poblacion* habitantes poblado",
     "gdp": "gdp pib",
     "capital": "capital capitals capitales",
@@ -59,6 +62,8 @@ CONCEPTS = {
     "positive": "positiv* great good excellent wonderful genial excelente buena bueno",
     "negative": "negativ* bad awful terrible hate horrible mala malo odio",
 }
+TOPICS = ("weather", "population", "gdp", "capital")
+OPERATORS = ("+", "-", "*", "/", "**")
 # What else a word suggests, when no choice matches it directly.
 RELATED = {"museum": "culture", "music": "culture", "nature": "outdoor", "like": "positive"}
 OPPOSITES = {"indoor": "outdoor", "outdoor": "indoor"}
@@ -106,7 +111,10 @@ ARITHMETIC = [
     (r"\d{4}-\d\d-\d\d", ""),
     (rf"{_N} ?(?:%|percent|per cent|por ciento) (?:of|de) {_N}", r"\1 / 100 * \2"),
     (rf"(?:square root of|raiz cuadrada de) {_N}|sqrt\({_N}\)", r"\1\2 ** 0.5"),
-    (rf"(?:add|sum|suma|sumar)(?: of| de)? {_N}(?:, {_N},?)? (?:and|to|y|a) {_N}", r"\1 + \2 + \3"),
+    (
+        rf"(?:add|sum|total|suma|sumar)(?: of| de)? {_N}(?:, {_N},?)? (?:and|to|y|a) {_N}",
+        r"\1 + \2 + \3",
+    ),
     (r"\+  \+", "+"),
     (rf"(?:subtract|resta) {_N} (?:from|de|a) {_N}", r"\2 - \1"),
     (rf"(?:multiply|multiplica|product of|producto de) {_N} (?:by|and|por|y) {_N}", r"\1 * \2"),
@@ -124,7 +132,7 @@ ARITHMETIC = [
 ]
 
 PER_HEAD = r"\bper (?:head|capita|person|inhabitant)\b|\bpor (?:habitante|persona)\b"
-HOW_MANY_LIVE = r"how many people|people live|cuanta gente|cuantas personas"
+HOW_MANY_LIVE = r"how many (?:more )?people|people live|cuanta gente|cuantas personas"
 NOT_WEATHER = r"cuanto tiempo"
 FOLLOW_UP = r"\W*(?:and|what about|how about|y|que tal)\b"
 QUESTION = (
@@ -133,7 +141,8 @@ QUESTION = (
 )
 SEARCH_REQUEST = (
     r"\b(?:search(?: the web)?(?: for)?|look up|find(?: out)?|research|investigate|tell me about|"
-    r"busca(?:r|me)?|investiga|averigua|hablame (?:de|sobre))\b"
+    r"busca(?:r|me)?|investiga|averigua|hablame (?:de|sobre)|"
+    r"(?:tell me|to know|dime|saber)(?= (?:wh|how |qu|cu|donde)))\b"
     r"(?: (?:information|informacion))?(?: (?:about|on|sobre|acerca de))?:? "
 )
 NEW_REQUEST = (
@@ -142,6 +151,15 @@ NEW_REQUEST = (
 )
 NEGATION = r"\b(?:not|no|never|without|don.?t|sin|nunca|nada)\b"
 PERSONAL = r"\b(?:my|i|mi|mis|me llamo|me gusta\w*|me encanta\w*|soy|vivo|tengo|prefiero|dije)\b"
+NOT_ABOUT_ME = r"\b(?:can|could|should) i\b|\bhow do i\b"
+# Phrases that stand for a concept which none of their words names.
+IDIOMS = {
+    "activity": r"things to do|what (?:can|should) (?:i|we) do|que (?:puedo |podemos )?hacer",
+    "pay": r"\b(?:send|envia\w*|manda\w*) (?:\w+ )?(?:[$€]|[\d.,]+ (?:euro|dol|peso|sol))",
+    "-": r"how many more|cuant\w+ (?:\w+ )?mas",
+    "+": r"\+|\bsum[ae]\w*|\bmas (?:la|el) ",
+    "population": HOW_MANY_LIVE,
+}
 NAME_QUESTION = r"\b(?:what.*my name|who am i|know my name|como me llamo|cual.*mi nombre|quien soy)"
 NAME_STATEMENT = (
     r"\b(?:my name is|user.?s name(?: is|:)|user(?: is(?: called| named)?|:)|call me|i am|i.m|"

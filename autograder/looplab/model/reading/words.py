@@ -15,7 +15,7 @@ _MEANINGS = {word: concept for concept, words in v.CONCEPTS.items() for word in 
 _WORD = re.compile(r"(?:St\. )?[^\W\d_]+(?:(?:-|['’](?=[^\W\d_]{2}))[^\W\d_]+)*")
 _JOINERS = {"de", "del", "of", "da", "do", "la", "el", "los", "las", "the"}
 _BEFORE_PLACE = {"in", "of", "for", "at", "about", "en", "de", "para"}
-_NEVER_NAMES = {"weather", "population", "gdp", "capital", "search", "math", "+", "-", "*", "/"}
+_NEVER_NAMES = {*v.TOPICS, *v.OPERATORS, "search", "math", "celsius", "fahrenheit"}
 
 
 class Name(NamedTuple):
@@ -54,7 +54,8 @@ def meaning(word: str) -> str:
 
 def concepts(text: str) -> set[str]:
     words = re.findall(r"[a-z]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
-    return {meaning(word) for word in words if word not in _ALL_SMALL}
+    idioms = {concept for concept, phrase in v.IDIOMS.items() if find(phrase, text)}
+    return idioms | {meaning(word) for word in words if word not in _ALL_SMALL}
 
 
 def language_of(text: str) -> str | None:
@@ -158,9 +159,7 @@ def _listed(text: str, runs: list[Name]) -> list[Name]:
     listed: list[Name] = []
     for run in runs:
         gap = text[listed[-1].end : run.start].strip(", ") if listed else None
-        if run.after in _BEFORE_PLACE or gap in ("", "and", "y", "e"):
-            if _is_unknown(run.text) and fold(run.text) not in _MEANINGS:
-                listed.append(
-                    run._replace(text=run.text.title() if run.text.islower() else run.text)
-                )
+        cued = run.after in _BEFORE_PLACE or gap in ("", "and", "y", "e")
+        if cued and fold(run.text) not in _MEANINGS:
+            listed.append(run._replace(text=run.text.title() if run.text.islower() else run.text))
     return listed
