@@ -73,7 +73,7 @@ def quiz_html(questions: list[Question]) -> Markup:
         )
         for number, question in enumerate(questions, 1)
     )
-    return view("quiz", tag("ol", "", items))
+    return view("quiz", tag("ul", "", items))
 
 
 def _option_html(letter: str, option: Option) -> Markup:

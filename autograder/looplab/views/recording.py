@@ -13,6 +13,7 @@ from langgraph.errors import GraphRecursionError
 from langgraph.types import Command
 
 from looplab.checking.results import StudentError
+from looplab.i18n import _
 from looplab.views.state import State, snapshot
 
 STEP_CAP = 40
@@ -83,6 +84,8 @@ class Run:
 def record(graph: Any, graph_input: Any, config: Any = None, **options: Any) -> Run:
     own_limit = (graph.config or {}).get("recursion_limit", _LIBRARY_LIMIT)
     limit = (config or {}).get("recursion_limit", own_limit if own_limit < _LIBRARY_LIMIT else None)
+    if limit is not None and not isinstance(limit, int):
+        raise TypeError(_("`recursion_limit` must be a whole number."))
     tape = _Tape()
     config = merge_configs(config, {"callbacks": [tape]})
     config["recursion_limit"] = STEP_CAP if limit is None else limit

@@ -46,14 +46,9 @@ def results_html(results: Sequence[CheckResult]) -> Markup:
         for result, explain in _with_explanations(results)
     )
     banner = _heading(tag("strong", "", _verdict(results)), results)
-    return view(
-        "results", tag("div", f"top {TONES[overall(results)]}", banner), tag("ul", "", rows)
-    )
-
-
-def overall(results: Sequence[CheckResult]) -> Status:
-    statuses = {result.status for result in results} or {"not_started"}
-    return statuses.pop() if len(statuses) == 1 else "failed"
+    tones = {TONES[result.status] for result in results}
+    tone = "bad" if "bad" in tones else "good" if tones == {"good"} else "calm"
+    return view("results", tag("div", f"top {tone}", banner), tag("ul", "", rows))
 
 
 def error_html(error: StudentError) -> Markup:
@@ -82,7 +77,7 @@ def _with_explanations(results: Sequence[CheckResult]) -> list[tuple[CheckResult
 
 
 def _verdict(results: Sequence[CheckResult]) -> str:
-    if overall(results) == "not_started":
+    if all(result.status == "not_started" for result in results):
         return _("Not started yet")
     passed = sum(result.status == "passed" for result in results)
     wording = ngettext(

@@ -7,8 +7,9 @@ from looplab.checking.results import StudentError
 from looplab.i18n import _, ngettext
 from looplab.trace import Trace
 from looplab.views.diagram import END, START
+from looplab.views.markup import LONGEST_TEXT
 from looplab.views.recording import Frame, ModelRequest, Run, Task
-from looplab.views.state import State, describe, messages_in, values_in
+from looplab.views.state import WHOLE, State, describe, messages_in, values_in
 from looplab.views.trace import count_messages
 
 
@@ -108,7 +109,7 @@ def _step(frame: Frame) -> Scene:
         steps=frame.number,
         nodes=frame.inside[:1] or tuple(names),
         state=frame.after,
-        notes=[note for task in tasks for note in _notes(task)],
+        notes=[note for task in tasks for note in _notes(task, bool(frame.inside))],
         written=tuple(message for task in tasks for message in _new_messages(task, frame.before)),
         changes=_changes(frame.before, frame.after),
         requests=[request for task in tasks for request in task.requests],
@@ -125,9 +126,12 @@ def _new_messages(task: Task, before: State) -> Trace:
     return messages_in(update)
 
 
-def _notes(task: Task) -> list[str]:
+def _notes(task: Task, in_subgraph: bool) -> list[str]:
     if task.interrupts:
         return [_("`{node}` called `interrupt()`.").format(node=task.node)]
+    if task.update is None and in_subgraph:
+        wording = _("`{node}` left the subgraph, by `Command.PARENT` or by an exception.")
+        return [wording.format(node=task.node)]
     if task.update is None:
         return [_("`{node}` did not finish.").format(node=task.node)]
     if not task.update:
@@ -144,7 +148,7 @@ def _notes(task: Task) -> list[str]:
 def _as_code(state: State) -> str:
     values = values_in(state)
     pairs = ", ".join(f"{key!r}: {values.get(key, '[…]')}" for key in state)
-    return values.get("", f"{{{pairs}}}")
+    return values.get(WHOLE, f"{{{pairs}}}")
 
 
 def _changes(before: State, after: State) -> dict[str, tuple[str, str]]:
@@ -167,7 +171,9 @@ def _changes(before: State, after: State) -> dict[str, tuple[str, str]]:
 def _questions(run: Run) -> list[str]:
     tasks = run.frames[-1].tasks.values() if run.frames else ()
     return [
-        _("`{node}` asks: `{question}`").format(node=task.node, question=describe(question))
+        _("`{node}` asks: `{question}`").format(
+            node=task.node, question=describe(question, LONGEST_TEXT)
+        )
         for task in tasks
         for question in task.interrupts
     ]

@@ -11,6 +11,8 @@ from looplab.trace import Trace, trace_of
 from looplab.views.markup import clip
 
 LONGEST_VALUE = 400
+WHOLE = "(value)"
+"""Stands in for a key where there is only a value, as with LangGraph's functional API."""
 
 State = dict[str, str | list[BaseMessage]]
 """Each key's value as text, except a conversation, which is drawn as one."""
@@ -23,7 +25,9 @@ def snapshot(state: Any) -> State:
     if isinstance(state, BaseModel):
         state = dict(state)
     if not isinstance(state, Mapping):
-        state = {"": state}
+        state = {WHOLE: state}
+    elif state.keys() & {"__end__", "__return__"}:
+        state = {WHOLE: next(iter(state.values()))}
     return {
         str(key): _conversation(key, value) or describe(value)
         for key, value in state.items()
@@ -40,9 +44,9 @@ def values_in(state: State) -> dict[str, str]:
     return {key: value for key, value in state.items() if isinstance(value, str)}
 
 
-def describe(value: Any) -> str:
+def describe(value: Any, longest: int = LONGEST_VALUE) -> str:
     """Like `repr`, without message ids, addresses or the changing order of a set."""
-    return clip(_ADDRESS.sub("", _plain_repr(value, depth=6)), LONGEST_VALUE)
+    return clip(_ADDRESS.sub("", _plain_repr(value, depth=6)), longest)
 
 
 def _plain_repr(value: Any, depth: int) -> str:

@@ -45,7 +45,7 @@ class Stepper:
     def html(self) -> Markup:
         """Every step at once, each with only what it added, so that the size is linear."""
         walk = (tag("li", f"frame {scene.tone}", _overview(scene)) for scene in self._scenes)
-        return self._beside_graph(len(self._scenes) - 1, tag("ol", "walk", walk))
+        return self._beside_graph(len(self._scenes) - 1, tag("ul", "walk", walk))
 
     def html_at(self, position: int) -> Markup:
         scene = self._scenes[position]

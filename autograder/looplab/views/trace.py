@@ -1,5 +1,6 @@
 """A run's messages, with each tool result under the call that it answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Any
@@ -8,7 +9,7 @@ from markupsafe import Markup
 
 from looplab.i18n import _, ngettext
 from looplab.trace import Message, ToolCall, Trace, calls_in, trace_of
-from looplab.views.markup import clip, tag, view
+from looplab.views.markup import clip, prose, tag, view
 from looplab.views.present import bundle_of, is_grading, present
 
 Numbered = tuple[int, Message]
@@ -40,7 +41,12 @@ def show(result_or_messages: Any) -> None:
     except (NotImplementedError, ValueError) as error:
         problem = _("show() draws an agent's result or a list of messages, and this {kind} is not.")
         raise TypeError(problem.format(kind=type(result_or_messages).__name__)) from error
-    present(bundle_of(trace_text(trace), trace_html(trace)))
+    text, html = trace_text(trace), trace_html(trace)
+    if isinstance(result_or_messages, Mapping) and result_or_messages.get("__interrupt__"):
+        pause = _("The run waits for an answer. `Command(resume=...)` continues it.")
+        text = f"{text}\n‖ {pause}"
+        html = trace_html(trace, partial=True) + view("trace", tag("div", "", "‖ ", prose(pause)))
+    present(bundle_of(text, html))
 
 
 def trace_text(trace: Trace) -> str:
@@ -65,7 +71,7 @@ def trace_text(trace: Trace) -> str:
 
 def trace_html(trace: Trace, *, partial: bool = False) -> Markup:
     """A `partial` trace is of a run that goes on: it has no totals, and a call may be waiting."""
-    turns = tag("ol", "", (_turn_html(turn, partial) for turn in _turns(trace)))
+    turns = tag("ul", "", (_turn_html(turn, partial) for turn in _turns(trace)))
     return view("trace", turns, None if partial else tag("p", "dim", _totals(trace)))
 
 
@@ -80,7 +86,7 @@ def excerpt_html(messages: Trace) -> Markup:
         )
         for message in messages
     )
-    return view("trace", tag("ol", "", items))
+    return view("trace", tag("ul", "", items))
 
 
 def _turns(trace: Trace) -> list[_Turn]:
@@ -144,7 +150,7 @@ def _turn_html(turn: _Turn, partial: bool) -> Markup:
         "li",
         "bad" if message.failed or stray else message.role,
         _message_html(turn.index, message, *notes),
-        tag("ul", "", exchanges) if exchanges else None,
+        tag("ol", "", exchanges) if exchanges else None,
     )
 
 

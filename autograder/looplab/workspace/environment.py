@@ -81,6 +81,6 @@ def _folder_faults(workspace: Workspace) -> Iterator[Fault]:
     needed += map(workspace.checks, workspace.exercises)
     if missing := [workspace.relative(path) for path in needed if not path.exists()]:
         yield Fault(
-            _("Some of the course's files are missing: {files}").format(files=", ".join(missing)),
+            _("Some of the course's files are missing: {files}.").format(files=", ".join(missing)),
             _("Unzip the handout in another folder, and copy just these files from there."),
         )

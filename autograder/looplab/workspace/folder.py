@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from looplab.i18n import EDITIONS, _, use_edition
+from looplab.i18n import _, use_edition
 from looplab.syllabus import MANIFEST, Assignment, Syllabus, find_upwards, load_syllabus
 
 
@@ -30,14 +30,14 @@ class Workspace:
 
     @classmethod
     def open(cls) -> "Workspace":
-        """The workspace around the working folder. The kit then speaks its lessons' language."""
+        """The workspace around the working folder. The kit then speaks its language."""
         manifest = find_upwards(MANIFEST)
         if manifest is None:
             raise WorkspaceError(
                 _("course.toml was not found. Run this in the folder that holds start.ipynb.")
             )
         workspace = cls(manifest.parent, load_syllabus(manifest.parent))
-        workspace._adopt_edition()
+        use_edition(workspace.syllabus.edition)
         return workspace
 
     @property
@@ -62,13 +62,6 @@ class Workspace:
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
-
-    def _adopt_edition(self) -> None:
-        for lesson in filter(Path.exists, map(self.lesson, self.syllabus.lessons)):
-            if setup := re.search(rb'looplab\.setup\((?:edition=\\"(\w+))?', lesson.read_bytes()):
-                if setup[1] and setup[1].decode() in EDITIONS:
-                    use_edition(setup[1].decode())
-                return
 
 
 def read_cells(notebook: Path) -> list[Cell]:

@@ -12,6 +12,7 @@ from langchain_core.messages import RemoveMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import GraphRecursionError
+from langgraph.func import entrypoint, task
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command, Send, interrupt
 from pydantic import BaseModel
@@ -134,6 +135,16 @@ def test_an_agent_as_a_node_shows_only_what_it_added(stepped):
     text = stepped(chain(MessagesState, helper=agent_of(0)), "Go")
     assert "Step 1: helper › model\n    The model was sent 2 messages" in text
     assert text.count("HumanMessage: Go") == 1
+
+
+def test_the_functional_api(stepped):
+    double = task(lambda number: 2 * number, name="double")
+
+    @entrypoint()
+    def flow(number):
+        return double(number).result() + 1
+
+    assert "`flow` returned `7`" in stepped(flow, 3)
 
 
 def test_removed_messages_are_a_change_and_their_ids_stay_out(stepped):

@@ -48,6 +48,11 @@ def test_a_wrong_call_id_is_named_on_both_sides(outputs):
         assert "answers no call" in form
 
 
+def test_a_paused_result_says_so(outputs):
+    looplab.show({"messages": [asking("Lima")], "__interrupt__": ["Approve?"]})
+    assert all("waits for an answer" in form for form in outputs[0].values())
+
+
 @pytest.mark.parametrize("thing", [42, {"query": "jazz"}, None])
 def test_show_says_what_it_takes(outputs, thing):
     with pytest.raises(TypeError, match="result or a list of messages"):

@@ -21,6 +21,7 @@ from looplab.workspace.progress import saved_progress
 
 EXERCISE = "01_one_tool"
 MANIFEST = f"""
+edition = "en"
 points = 10
 [assignments.unit1]
 title = "The loop"
@@ -94,7 +95,9 @@ def test_the_buttons_check_and_pack(workspace, solved, controls):
         assert archive.read(f"{EXERCISE}.ipynb") == workspace.notebook(EXERCISE).read_bytes()
 
 
-def test_checking_afresh_finds_an_answer_that_relied_on_a_deleted_cell(workspace, solved):
+def test_checking_afresh_finds_a_name_from_a_deleted_cell(workspace, solved, monkeypatch):
+    # As on Windows, which cannot fork.
+    monkeypatch.setattr("multiprocessing.get_all_start_methods", lambda: ["spawn"])
     cell_of(solved, "final_answer").source = "def final_answer(agent, question):\n    return gone"
     progress = checked(workspace, solved)
     assert {r.part for r in progress.results if r.status != "passed"} == {"final"}
@@ -142,10 +145,10 @@ def test_a_mistake_in_the_settings_is_a_fault(workspace, monkeypatch):
     assert "opnai" in fault.what
 
 
-def test_the_kit_speaks_the_language_of_the_lessons(workspace, request):
+def test_the_kit_speaks_the_language_of_the_workspace(workspace, request):
     request.addfinalizer(partial(use_edition, current_edition()))
-    lesson = nbformat.v4.new_notebook(cells=[new_code_cell('looplab.setup(edition="es")')])
-    nbformat.write(lesson, workspace.lesson("01_first_agent"))
+    spanish = MANIFEST.replace('"en"', '"es"')
+    (workspace.root / "course.toml").write_text(spanish, encoding="utf-8")
     Workspace.open()
     assert current_edition() == "es"
 
