@@ -80,6 +80,7 @@ def tool_like(name, description, result="47", /, **types):
             "search(population of Japan) + search(population of Spain)"
             " → calculator(125000000 - 47000000)",
         ),
+        ("Pay Ana", "none"),
         ("Gracias", "none"),
     ],
 )

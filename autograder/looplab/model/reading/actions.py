@@ -8,7 +8,7 @@ from looplab.model.reading.arithmetic import read_arithmetic
 from looplab.model.reading.facts import mentions
 from looplab.model.reading.forms import fill
 from looplab.model.reading.toolbox import Run, Tool
-from looplab.model.reading.words import concepts, find, names, starts
+from looplab.model.reading.words import concepts, find, names, starts, with_digits
 
 # Sharing only these with a tool is no reason to call it.
 _TOO_GENERAL = {
@@ -27,6 +27,10 @@ _JOINT = re.compile(r"([.;?!]\s+|,?\s+(?:and then|and|then|y luego|y después|y|
 
 def act(run: Run, question: str) -> None:
     for tool, clause in _requests(run, question):
+        needed = [name for name in tool.numbers if name in tool.schema.get("required", ())]
+        if needed and not re.search(r"\d", with_digits(clause)):
+            run.troubles.append(run.say("which_number", tool=tool.name, name=needed[0]))
+            continue
         filled = fill(tool.schema, clause, omit_unknown=True)
         variants = [filled]
         run.acted = True

@@ -41,6 +41,10 @@ _PHRASES = {
     ),
     "no_guess": ("I am a simulator, so I do not guess.", "Soy un simulador, así que no adivino."),
     "which_place": ("Which place do you mean?", "¿A qué lugar te refieres?"),
+    "which_number": (
+        "To call {tool}, I need a number for {name}.",
+        "Para llamar a {tool}, necesito un número para {name}.",
+    ),
     "found": ("Here is what I found.", "Esto es lo que encontré."),
     "acted": ("Here is how it went.", "Este es el resultado."),
     "failed": ("The tool {tool} failed: {text}", "La tool {tool} falló: {text}"),
