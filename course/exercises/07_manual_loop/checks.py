@@ -1,0 +1,176 @@
+"""The visible checks and the hints of exercise 7."""
+
+from dataclasses import replace
+
+from looplab.checking import (
+    Mistake,
+    Run,
+    Student,
+    answer,
+    asks,
+    call,
+    expect,
+    human,
+    mistakes,
+    result,
+    visible,
+)
+from looplab.trace import Message, ToolCall
+
+HINTS = {
+    "calls": [
+        "`reply.tool_calls` is a list of dictionaries, each with a `name`, `args` and an `id`.",
+        "A dictionary from each tool's `name` to the tool finds the right one, and tells you "
+        "when there is none.",
+        "Put `try` around one call, not around the whole loop, so that the calls after a failure "
+        "still get their results. `ToolMessage` takes `tool_call_id` and `status`.",
+    ],
+    "loop": [
+        "`bind_tools` returns a new object and leaves `model` as it was. Call the new one.",
+        "Keep one list. Each time round, send all of it, then add the reply and its results.",
+        "A `for` over a `range` counts the rounds for you. Leave it early when a reply has no "
+        "`tool_calls`, but only after that reply is in the list.",
+    ],
+}
+
+NOT_RESULTS = Mistake(
+    "not_results",
+    "`answer_calls` must return a list that holds `ToolMessage` objects and nothing else.",
+    "Given only the arguments, a tool returns bare text: wrap that text in a message.",
+)
+WRONG_RESULT = Mistake(
+    "wrong_result",
+    "A call's message does not hold the text that the statement's table asks for.",
+    "Take the tool's name and its arguments from the same call, and pass on what comes back.",
+)
+WRONG_STATUS = Mistake(
+    "wrong_status",
+    "A message's `status` does not say whether its call worked.",
+    "Compare each of your three cases with the last column of the statement's table.",
+)
+FAILURE_ESCAPED = Mistake(
+    "failure_escaped",
+    "A call that could not be run raised an exception, so the model never hears of it.",
+    "Turn a missing tool, and any exception from a tool, into a message for that call.",
+)
+WRONG_RUN_COUNT = Mistake(
+    "wrong_run_count",
+    "The tools did not run exactly once for each call.",
+    "Run the tool once and keep its result; a second run would repeat its effect.",
+)
+NOT_THE_HISTORY = Mistake(
+    "not_the_history",
+    "`run_loop` must return the whole conversation, as a list of message objects.",
+    "Start the list with a `HumanMessage`, and return the list, not its last message.",
+)
+WRONG_ROUNDS = Mistake(
+    "wrong_rounds",
+    "The loop did not stop after exactly `max_rounds` complete rounds.",
+    "Count a round for each reply, however many calls it holds, and answer them before you stop.",
+)
+
+OFFLINE = "The station is offline."
+
+
+def weather_tool(student: Student) -> object:
+    return student.tool("get_weather", "It is sunny in $city.", city="string")
+
+
+def broken_tool(student: Student, error: str) -> object:
+    return student.tool("get_tides", {"error": error}, city="string")
+
+
+def is_messages(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, Message) for item in value)
+
+
+def answers(student: Student, tools: list, *cases: tuple[ToolCall, str, bool]) -> None:
+    """Each case is a call, the text of its message, and whether that reports an error."""
+    reply = Message("ai", calls=tuple(case[0] for case in cases))
+    run = student.attempt("answer_calls", reply, tools)
+    if run.error:
+        meant_to_fail = any(failed for _, _, failed in cases)
+        escaped = run.error.in_tool or run.error.kind in ("KeyError", "StopIteration")
+        expect.no_error(run, FAILURE_ESCAPED if meant_to_fail and escaped else None)
+    expect.that(run.value is not None, mistakes.RETURNS_NOTHING, got="None")
+    only_results = is_messages(run.value) and all(item.role == "tool" for item in run.value)
+    expect.that(only_results, NOT_RESULTS, got=repr(run.value))
+    expect.paired(Run(value=[reply, *run.value]))
+    by_id = {message.call_id: message for message in run.value}
+    for made, text, failed in cases:
+        expect.text(by_id[made.id].text, text, mistake=WRONG_RESULT)
+        statuses = ("success", "error")
+        expect.equal(statuses[by_id[made.id].failed], statuses[failed], WRONG_STATUS)
+    runnable = [made for made in reply.calls if made.name in ("get_weather", "get_tides")]
+    expect.equal(len(run.tool_runs), len(runnable), WRONG_RUN_COUNT)
+
+
+def loop(student: Student, script: list, tools: list, question: str, max_rounds: int) -> Run:
+    run = student.observe("run_loop", student.model(script), tools, question, max_rounds)
+    expect.question_sent(run, question)
+    expect.that(run.value is not None, mistakes.RETURNS_NOTHING, got="None")
+    expect.that(isinstance(run.value, list) and run.value, NOT_THE_HISTORY, got=repr(run.value))
+    # LangChain takes a dictionary or a pair as a message too, so those may open the list.
+    history = [
+        item if isinstance(item, Message) else seen
+        for item, seen in zip(run.value, run.sent[0].messages, strict=False)
+    ]
+    history += run.value[len(history) :]
+    expect.that(is_messages(history), NOT_THE_HISTORY, got=repr(run.value))
+    return replace(run, value=history)
+
+
+def stops_after(student: Student, max_rounds: int, *cities: str) -> None:
+    calls = [call("get_weather", city=city) for city in cities]
+    run = loop(student, [calls], [weather_tool(student)], "Will it ever rain?", max_rounds)
+    one_round = [asks(*calls), *(result("get_weather", city) for city in cities)]
+    miscounted = len(run.tool_runs) != max_rounds * len(cities) or len(run.sent) != max_rounds
+    mistake = WRONG_ROUNDS if miscounted else mistakes.WRONG_SEQUENCE
+    expect.sequence(run, human(), *one_round * max_rounds, mistake=mistake)
+    expect.equal(len(run.sent), max_rounds, WRONG_ROUNDS)
+
+
+@visible("calls", points=2)
+def every_call_answered(student: Student) -> None:
+    """Each call gets its own result, under its id"""
+    answers(
+        student,
+        [broken_tool(student, OFFLINE), weather_tool(student)],
+        (ToolCall("get_weather", {"city": "Lima"}, "call_1"), "Lima", False),
+        (ToolCall("get_weather", {"city": "Quito"}, "call_2"), "Quito", False),
+    )
+
+
+@visible("calls", points=1)
+def failures_become_messages(student: Student) -> None:
+    """A failing tool and an unknown tool come back as errors"""
+    answers(
+        student,
+        [broken_tool(student, OFFLINE), weather_tool(student)],
+        (ToolCall("get_tides", {"city": "Lima"}, "call_1"), OFFLINE, True),
+        (ToolCall("get_news", {"city": "Lima"}, "call_2"), "get_news", True),
+    )
+
+
+@visible("loop", points=2)
+def runs_to_the_answer(student: Student) -> None:
+    """The loop goes on until the model answers"""
+    lima, quito, bogota = (call("get_weather", city=city) for city in ("Lima", "Quito", "Bogotá"))
+    script = [[lima, quito], bogota, "${results}"]
+    run = loop(student, script, [weather_tool(student)], "Where is it sunny?", 5)
+    expect.sequence(
+        run,
+        human(),
+        asks(lima, quito),
+        result("get_weather", "Lima"),
+        result("get_weather", "Quito"),
+        asks(bogota),
+        result("get_weather", "Bogotá"),
+        answer("Lima", "Quito", "Bogotá"),
+    )
+
+
+@visible("loop", points=1)
+def stops_at_the_limit(student: Student) -> None:
+    """A model that never answers is stopped after `max_rounds`"""
+    stops_after(student, 2, "Lima")
