@@ -1,0 +1,154 @@
+"""The visible checks and the hints of exercise 8."""
+
+from looplab.checking import (
+    Mistake,
+    Run,
+    Student,
+    answer,
+    asks,
+    call,
+    expect,
+    human,
+    mistakes,
+    result,
+    visible,
+)
+
+HINTS = {
+    "graph": [
+        "Start from two nodes: one calls the model, and one runs the tools. Define them inside "
+        "`build_graph`, where they can see its parameters.",
+        "Put the system message in the list that you give to `invoke`, and return only the reply "
+        "from the node.",
+        "The edge that leaves the tool node is conditional too. Its router looks back to the "
+        "model's latest reply, since the last message is only one of that round's results.",
+    ],
+    "rounds": [
+        'Print each item of `agent.stream(..., stream_mode="updates")` first, and read its keys.',
+        "Each item maps a node's name to what that node returned. Keep the model's, and read the "
+        "`tool_calls` of the message in it.",
+    ],
+}
+
+NO_WAY_BACK = Mistake(
+    "no_way_back",
+    "The run ended after a round in which the `stop_after` tool was not called.",
+    "Lead back to the model from the tool node, and let only the latest round decide otherwise.",
+)
+DID_NOT_STOP = Mistake(
+    "did_not_stop",
+    "The model was called again after a round that ran the `stop_after` tool.",
+    "Make the edge that leaves the tool node conditional, and look at every call of that round.",
+)
+CALLS_NOT_RUN = Mistake(
+    "calls_not_run",
+    "The run ended on a reply whose tool calls were never run.",
+    "Send every reply that has calls to the tool node, also one that calls `stop_after`.",
+)
+PROMPT_NOT_SENT = Mistake(
+    "prompt_not_sent",
+    "A request to the model did not begin with `system_prompt` as its one system message.",
+    "Put the system message in front of the history each time that you call the model.",
+)
+PROMPT_STORED = Mistake(
+    "prompt_stored",
+    "The system message ended up in the state's `messages`.",
+    "Build a new list for the model, and leave the system message out of what the node returns.",
+)
+NO_REPLIES = Mistake(
+    "no_agent_node",
+    "No reply was found. Older tutorials look for a node named `agent`, and there is none.",
+    "Print the keys of each update, and see what `create_agent` calls its nodes.",
+)
+WRONG_ROUNDS = Mistake(
+    "wrong_rounds",
+    "The list does not have one entry for each reply, with the names of all the tools it calls.",
+    "Keep parallel calls together in one entry, and give the final answer an empty one.",
+)
+
+FIND = call("find_order", order="A17")
+PROMPT = "Be brief."
+
+
+def desk_tools(student: Student, stop_after: str = "hand_over") -> list:
+    return [
+        student.tool("find_order", "Order $order is on its way.", order="string"),
+        student.tool(stop_after, "A colleague will take it from here."),
+    ]
+
+
+def run_desk(
+    student: Student,
+    script: list,
+    question: object = "Where is my order?",
+    prompt: str = PROMPT,
+    stop_after: str = "hand_over",
+) -> Run:
+    tools = desk_tools(student, stop_after)
+    graph = student.call("build_graph", student.model(script), tools, prompt, stop_after)
+    run = student.run(graph, question)
+    expect.model_ran(run)
+    expect.that(not run.trace[-1].calls or len(run.trace) == 1, CALLS_NOT_RUN)
+    return run
+
+
+def goes(run: Run, *patterns: object) -> None:
+    """The run's messages are these. Their number tells which edge is at fault."""
+    surplus = sum(message.role != "system" for message in run.trace) - len(patterns)
+    mistake = mistakes.WRONG_SEQUENCE
+    if surplus < 0 and run.trace[-1].role == "tool":
+        mistake = NO_WAY_BACK
+    elif surplus > 0 and patterns[-1].role == "tool" and run.trace[-1].role == "ai":
+        mistake = DID_NOT_STOP
+    expect.sequence(run, *patterns, mistake=mistake)
+
+
+def prompt_is_sent(run: Run, prompt: str) -> None:
+    expect.that(all(message.role != "system" for message in run.trace), PROMPT_STORED)
+    for sent in run.sent:
+        first, *rest = sent.messages
+        in_place = first.role == "system" and all(other.role != "system" for other in rest)
+        expect.that(in_place, PROMPT_NOT_SENT, expected=f"SystemMessage: {prompt}", got=str(first))
+        expect.text(first.text, prompt, mistake=PROMPT_NOT_SENT)
+
+
+def lists_rounds(student: Student, rounds: list[list[dict]], stop_after: str) -> None:
+    agent = student.agent([*rounds, "${results}"], *desk_tools(student, stop_after))
+    run = student.observe("calls_by_round", agent, "Where is my order?")
+    expect.question_sent(run, "Where is my order?")
+    names = [[made["tool"] for made in calls] for calls in rounds]
+    expect.equal(run.value, [*names, []], NO_REPLIES if run.value == [] else WRONG_ROUNDS)
+
+
+@visible("graph", points=2)
+def loops_to_the_answer(student: Student) -> None:
+    """The graph runs the tools and goes back to the model"""
+    other = call("find_order", order="B52")
+    goes(
+        run_desk(student, [[FIND, other], "${results}"]),
+        human(),
+        asks(FIND, other),
+        result("find_order", "A17"),
+        result("find_order", "B52"),
+        answer("A17", "B52"),
+    )
+
+
+@visible("graph", points=1)
+def system_prompt(student: Student) -> None:
+    """The system prompt is sent every time, and never stored"""
+    prompt_is_sent(run_desk(student, [FIND, "${result}"]), PROMPT)
+
+
+@visible("graph", points=2)
+def stops_after_handing_over(student: Student) -> None:
+    """The run ends once the `stop_after` tool has run"""
+    hand_over = call("hand_over")
+    run = run_desk(student, [FIND, hand_over, "Can I help with anything else?"])
+    goes(run, human(), asks(FIND), result("find_order"), asks(hand_over), result("hand_over"))
+
+
+@visible("rounds", points=1)
+def names_by_round(student: Student) -> None:
+    """`calls_by_round` lists the calls of each reply"""
+    lists_rounds(student, [[FIND, call("hand_over")]], "hand_over")
