@@ -9,9 +9,9 @@ import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from loopgrader.grading.work import TIMESTAMP
 from loopgrader.intake.changes import Changes
 from loopgrader.intake.receipt import Attempt, Receipt, write_receipt
-from loopgrader.intake.timestamps import TIMESTAMP
 
 ATTEMPTS = "attempts"
 """Beside `submitted/`, where nothing is taken for current work."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 ENTRY = re.compile(
     r"(?P<head>.+?_.+?)_(?:attempt|intento)_(?P<when>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.+|)"
@@ -45,8 +45,7 @@ def read_note(entry: re.Match[str], text: str) -> Note:
 
 def title(heads: Collection[str], notes: Mapping[str, Note], assignment: str) -> str:
     """Where the assignment's title ends and the username starts: both may hold underscores."""
-    shared = commonprefix(list(heads))
-    for known in (*(note.title for note in notes.values()), f"{assignment}_"):
-        if known and shared.startswith(known):
-            return known
-    return shared[: shared.rfind("_") + 1]
+    places = zip(*(head.split("_")[:-1] for head in heads), strict=False)
+    shared = "".join(f"{word}_" for word, *_ in takewhile(lambda p: len(set(p)) == 1, places))
+    known = (*(note.title for note in notes.values()), f"{assignment}_")
+    return next((title for title in known if title and shared.startswith(title)), shared)

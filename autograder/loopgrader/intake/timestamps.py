@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from loopgrader.errors import UserError
 
-TIMESTAMP = "timestamp.txt"
 _FURTHEST_AHEAD = timedelta(hours=14)
 
 
@@ -22,7 +21,7 @@ def read_timestamp(text: str, where: str) -> str:
     from nbgrader.utils import parse_utc
 
     try:
-        return str(parse_utc(text.strip()).replace(tzinfo=UTC))
+        return str(parse_utc(text.strip()).replace(tzinfo=UTC)) if text.strip() else ""
     except (ValueError, OverflowError) as error:
         raise UserError(f"{where!r} holds no time. Mend it, or delete it.") from error
 

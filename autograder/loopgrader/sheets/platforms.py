@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from looplab.syllabus import Assignment
 from loopgrader.errors import UserError
 from loopgrader.sheets.table import SEPARATORS, Row, Table, fold, read_table
+from looplab.syllabus import Assignment
 
 _MOODLE_ID = ("Identifier", "Identificador")
 _MOODLE_GRADE = ("Grade", "Calificación")
@@ -18,6 +18,7 @@ _MOODLE_ALIASES = (
 )
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\((?P<id>\d+)\)", re.DOTALL)
 _CANVAS_UNTOUCHED = {"ex": "excused", "na": "not assigned, or graded anonymously"}
+_RESTORE_HEADER = "{platform} needs its own header, spelt as downloaded: restore it to upload."
 _NUMBER = re.compile(
     r"(?P<whole>\d{1,9}|\d{1,3}(?P<group>[.,' \xa0\u202f])\d{3}(?=(?!(?P=group))[.,]|\Z))"
     r"(?:[.,](?P<fraction>\d{1,20}))?"
@@ -54,7 +55,7 @@ class Sheet:
 def read_sheet(
     path: Path, assignment: Assignment, column: str | None, maximum: Decimal | None
 ) -> Sheet:
-    table = read_table(path, lambda row: _is_moodle(row) or _is_canvas(row))
+    table = read_table(path, _is_header)
     if table is None:
         raise UserError(
             f"{path.name} has no header row of a Moodle grading worksheet (Identifier and Grade, "
@@ -67,12 +68,23 @@ def read_sheet(
     return _moodle(table, maximum)
 
 
+def is_sheet(path: Path) -> bool:
+    try:
+        return read_table(path, _is_header) is not None
+    except UserError:
+        return False
+
+
 def parse_number(text: str) -> Decimal | None:
     """A number with either decimal mark; None if it is none, or is as ambiguous as 1,000."""
     found = _NUMBER.fullmatch(text)
     if not found or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         return None
     return Decimal(re.sub(r"\D", "", found["whole"]) + "." + (found["fraction"] or "0"))
+
+
+def _is_header(row: Row) -> bool:
+    return _is_moodle(row) or _is_canvas(row)
 
 
 def _is_moodle(row: Row) -> bool:
@@ -114,8 +126,7 @@ def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
     seats = []
     for row in table.rows:
         number = re.fullmatch(r"\D*(\d+)", row[identifier])
-        if number and any(row.cells[len(header.cells) :]):
-            raise _shifted(table, row)
+        _refuse_shifted(table, row)
         seats.append(
             Seat(
                 row.line,
@@ -133,7 +144,7 @@ def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
         advice.append(f"On Moodle's upload form, choose the {SEPARATORS[table.separator]}.")
     needed = (header[identifier], header[grade], header[modified])
     if needed not in zip(_MOODLE_ID, _MOODLE_GRADE, _MOODLE_MODIFIED, strict=True):
-        advice.append("Moodle needs its own header, spelt as downloaded: restore it to upload.")
+        advice.append(_RESTORE_HEADER.format(platform="Moodle"))
     spanish = fold(header[grade]) != "grade"
     if spanish and any(row[modified] not in ("", "-") for row in table.rows):
         advice.append(
@@ -178,8 +189,7 @@ def _canvas(table: Table, column: int, maximum: Decimal | None) -> Sheet:
         maximum = _maximum(table, points, column)
     seats = []
     for row in table.rows:
-        if any(row.cells[len(header.cells) :]):
-            raise _shifted(table, row)
+        _refuse_shifted(table, row)
         # A row with neither a name nor an id says which assignments are posted by hand.
         if row is not points and (row[name] or row[identifier]):
             seats.append(
@@ -194,14 +204,19 @@ def _canvas(table: Table, column: int, maximum: Decimal | None) -> Sheet:
                 )
             )
     advice = _upload_advice(table, "Canvas")
+    if header[0] not in ("Student", "LastName") or header[identifier] != "ID":
+        advice.append(_RESTORE_HEADER.format(platform="Canvas"))
     if table.separator not in ",;":
         advice.append("Canvas reads only commas and semicolons: save it as CSV before you upload.")
     comma = points is not None and re.search(r",\d+\Z", points[column])
     return Sheet("canvas", table, column, seats, "," if comma else ".", advice)
 
 
-def _shifted(table: Table, row: Row) -> UserError:
-    return UserError(
-        f"{table.name}, line {row.line} has more cells than the header, so its grade's place is "
-        f"unclear. A cell that holds a {SEPARATORS[table.separator]} needs quotation marks."
-    )
+def _refuse_shifted(table: Table, row: Row) -> None:
+    width = len(table.header.cells)
+    # Empty cells past the header are harmless only if the first row has them too.
+    if any(row.cells[width:]) or len(row.cells) > max(width, len(table.rows[0].cells)):
+        raise UserError(
+            f"{table.name}, line {row.line} has more cells than the header, so its grade's place "
+            f"is unclear. A cell that holds a {SEPARATORS[table.separator]} needs quotation marks."
+        )

@@ -1,0 +1,46 @@
+"""Our own table of scores."""
+
+import csv
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+from loopgrader.errors import UserError
+from loopgrader.scores import StudentScore
+from loopgrader.sheets.platforms import is_sheet
+from looplab.syllabus import Assignment
+
+
+def results_csv(assignment: Assignment, scores: Iterable[StudentScore]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["student_id", "status", "score", "max_score", *assignment.exercises])
+    for student in scores:
+        parts = (student.exercises[exercise].score for exercise in assignment.exercises)
+        numbers = map(_number, (student.score, student.max_score, *parts))
+        writer.writerow([_as_text(student.id), student.status, *numbers])
+    return text.getvalue().encode("utf-8", errors="replace")
+
+
+def refuse_to_replace(output: Path, template: Path | None) -> None:
+    """`-o` may name an earlier export, but not something that took work to get."""
+    if not output.is_file():
+        return
+    if template and output.samefile(template):
+        raise UserError(f"{output} is the sheet itself. Give -o another name for the filled copy.")
+    if output.suffix.lower() in (".db", ".ipynb", ".py", ".toml", ".zip"):
+        raise UserError(f"{output} exists and is no CSV file. Give -o another name.")
+    if not template and is_sheet(output):
+        raise UserError(
+            f"{output} is a platform's sheet. To fill it in, give it to --into, "
+            "and give -o another name."
+        )
+
+
+def _number(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 4):.10g}"
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
