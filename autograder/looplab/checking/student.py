@@ -117,14 +117,16 @@ class Student:
 
     def run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
         """Invoke an agent or a graph on a question, a state or a `Command`."""
+        return self._succeeded(self.attempt_run(agent, question, config))
+
+    def attempt_run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
+        """Like `run`, but leave an exception in `Run.error` for the check to judge."""
         if not isinstance(agent, Remote):
             raise Failure(mistakes.NOT_AN_AGENT, got=repr(agent))
         is_text = isinstance(question, str)
         state = {"messages": [Message("human", question)]} if is_text else question
-        asked = question if is_text else repr(question)
-        return self._succeeded(
-            self._ask(asked, {"remote": agent.id}, "invoke", ((state, config), {}))
-        )
+        asked = question if is_text else _shown(question)
+        return self._ask(asked, {"remote": agent.id}, "invoke", ((state, config), {}))
 
     def resume(self, graph: Remote, value: Any, config: dict[str, Any]) -> Run:
         """Answer a paused graph's question."""
@@ -192,6 +194,8 @@ def _shown(argument: Any) -> str:
         return names.get(argument.type_name, repr(argument))
     if isinstance(argument, Message):
         return f"<{argument}>"
+    if isinstance(argument, dict):
+        return f"{{{', '.join(f'{key!r}: {_shown(item)}' for key, item in argument.items())}}}"
     if isinstance(argument, list):
         is_history = argument and isinstance(argument[0], Message)
         return "messages" if is_history else f"[{', '.join(map(_shown, argument))}]"
