@@ -1,0 +1,47 @@
+"""The hidden checks of exercise 4."""
+
+from checks import (
+    SEARCH,
+    answers_within,
+    completes_after,
+    gives_smallest,
+    keeps_own_count,
+    passes_error_on,
+    searching_agent,
+    stops_at,
+)
+
+from looplab.checking import Student, hidden
+
+
+@hidden(points=1)
+def any_depth(student: Student) -> None:
+    """The tool works for any number of calls, from 1 up"""
+    completes_after(student, 1)
+    keeps_own_count(student, student.random.randint(4, 6))
+
+
+@hidden(points=1)
+def exact_limit(student: Student) -> None:
+    """The run stops exactly at the limit that was given"""
+    question, reply = student.word(), student.word()
+    agent = searching_agent(student, SEARCH, SEARCH, reply)
+    answers_within(student, agent, question, 6, reply)
+    stops_at(student, agent, question, 5, reply)
+
+
+@hidden(points=1)
+def limit_apart_from_errors(student: Student) -> None:
+    """An agent that never ends gives `None`, and a model's failure gets through"""
+    endless, failing = student.word(), student.word()
+    search = student.tool("search", "PARTIAL", query="string")
+    agent = student.agent({endless: [SEARCH], failing: [{"error": "server"}]}, search)
+    stops_at(student, agent, endless, 3)
+    passes_error_on(student, agent, failing, "ProviderError")
+
+
+@hidden(points=1)
+def smallest_for_any_rounds(student: Student) -> None:
+    """`smallest_limit` is right for any number of rounds, from 0 up"""
+    for rounds in (2, 0, student.random.randint(20, 500)):
+        gives_smallest(student, rounds, 2 * rounds + 2)
