@@ -12,6 +12,12 @@ def pristine_course(tmp_path_factory):
     return init_course(tmp_path_factory.mktemp("pristine"))[0]
 
 
+@pytest.fixture(scope="session")
+def spanish_course(tmp_path_factory):
+    """The same, in the Spanish edition."""
+    return init_course(tmp_path_factory.mktemp("spanish"), "es")[0]
+
+
 @pytest.fixture
 def course(pristine_course, tmp_path):
     """A course of this test's own."""

@@ -1,0 +1,95 @@
+import ast
+import re
+
+import pytest
+from babel.messages import Catalog
+
+from loopgrader.building.catalogue import english_texts, untranslated
+from loopgrader.building.literals import rewrite_python
+from loopgrader.building.translation import catalogue_file, read_catalogue, rewrite
+
+
+@pytest.fixture(scope="module")
+def templates():
+    return english_texts("es")
+
+
+def test_every_english_text_has_a_current_translation(templates):
+    missing = {
+        domain: untranslated(template, read_catalogue("es", domain))
+        for domain, template in templates.items()
+    }
+    assert {domain: texts for domain, texts in missing.items() if texts} == {}, "make catalogue"
+
+
+def test_no_translation_outlives_its_english(templates):
+    files = catalogue_file("es", "any").parent.glob("*.po")
+    assert {path.stem for path in files} == set(templates)
+    for domain, template in templates.items():
+        assert len(read_catalogue("es", domain)) == len(template), domain
+
+
+def test_translations_keep_placeholders_and_links(templates):
+    def fixed_parts(text):
+        text = re.sub(r"```.*?```|`[^`]*`|'[^'{}]*'(?=[\])])", "", text, flags=re.S)
+        return sorted(re.findall(r"\$?\{[^{}\s]+\}|%\(\w+\)\w|\$[a-z]\w+|\]\([^)]+\)", text))
+
+    changed = [
+        (domain, message.string)
+        for domain in templates
+        for message in read_catalogue("es", domain)
+        if message.id
+        and not message.pluralizable
+        and fixed_parts(message.id) != fixed_parts(message.string)
+    ]
+    assert changed == []
+
+
+def test_a_changed_english_text_counts_as_untranslated():
+    catalogue, template = Catalog(locale="es"), Catalog()
+    catalogue.add("The tool returned nothing.", "La tool no devolvió nada.")
+    template.add("The tool returned nothing at all.")
+    assert untranslated(template, catalogue) == ["The tool returned nothing at all."]
+    catalogue.update(template)
+    assert untranslated(template, catalogue) == ["The tool returned nothing at all."]
+
+
+def shout(text, required=True):
+    return (
+        re.sub(r"\{[^}]*\}|\w", lambda m: m[0] if m[0][1:] else m[0].upper(), text)
+        if required
+        else text
+    )
+
+
+def test_only_the_words_of_code_are_translated():
+    source = '''# a comment
+def f(städte):  # noqa: ANN
+    """Say "hi" to all."""
+    return {"role": "user", "é": "Spain", "text": f"in {städte['a']!r:>5} now", "x": (
+        "two parts "
+        "joined"
+    )}
+'''
+    assert (
+        rewrite_python(source, shout)
+        == '''# A COMMENT
+def f(städte):  # noqa: ANN
+    """SAY "HI" TO ALL."""
+    return {"role": "user", "é": "SPAIN", "text": f"IN {städte['a']!r:>5} NOW", "x": (
+        "TWO PARTS JOINED"
+    )}
+'''
+    )
+
+
+@pytest.mark.parametrize("text", ['ends in "quotes"', 'a \\ and """ too', "two\nlines"])
+@pytest.mark.parametrize("source", ['"some words"', '"""some words"""'])
+def test_a_translation_stays_text(source, text):
+    assert ast.literal_eval(rewrite_python(source, lambda *_: text)) == text
+
+
+def test_code_in_markdown_is_not_copied_into_the_catalogue():
+    text = "one\n\n```python\nx = 1  # two\n\ny = 2\n```\n\n```sh\nmake lab\n```\nthree"
+    expected = "ONE\n\n```python\nx = 1  # TWO\n\ny = 2\n```\n\n```sh\nmake lab\n```\nTHREE"
+    assert rewrite(text, ".md", shout) == expected
