@@ -62,7 +62,9 @@ def digest_of(parts: Iterable[bytes]) -> str:
 def work_digest(folder: Path) -> str:
     """Changes whenever anything that bears on the grade changes."""
     names = [name for name in _files(folder) if _NOTEBOOK_NAME.search(name)] + [TIMESTAMP]
-    contents = (part for name in names for part in (os.fsencode(name), _read(folder / name) or b""))
+    contents = (
+        part for name in names for part in (os.fsencode(name), read_own(folder / name) or b"")
+    )
     return digest_of([digest_of(contents).encode(), ascii(_unusable(folder)).encode()])
 
 
@@ -101,7 +103,7 @@ def _files(folder: Path) -> list[str]:
     return sorted(names)
 
 
-def _read(path: Path) -> bytes | None:
+def read_own(path: Path) -> bytes | None:
     # A link could point at the solution, or at a classmate's work.
     try:
         return read_limited(path) if path.is_file() and not path.is_symlink() else None
@@ -129,7 +131,7 @@ def _is_other_format(name: str, recogniser: Recogniser) -> bool:
 
 
 def _examine(path: Path, name: str, recogniser: Recogniser) -> tuple[str | None, Found]:
-    data = _read(path)
+    data = read_own(path)
     if data is None:
         return recogniser.named_in(name), Found(name, problem=Note(NOT_A_FILE))
     try:

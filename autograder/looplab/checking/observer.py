@@ -21,7 +21,7 @@ class MissingName(NameError):
     """A name that the statement asks for is not in the notebook."""
 
 
-class _Printed(io.TextIOBase):
+class Printed(io.TextIOBase):
     """Keeps the start of what the student's code prints, however much that is."""
 
     text = ""
@@ -40,7 +40,7 @@ class Observer:
         self._requests_reported: dict[int, int] = {}
 
     def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
-        value, error, printed = None, None, _Printed()
+        value, error, printed = None, None, Printed()
         with (
             recording() as recorder,
             contextlib.redirect_stdout(printed),

@@ -1,12 +1,24 @@
 """Run a notebook's cells as Jupyter would, without the cost of a kernel."""
 
+import ast
+import contextlib
+from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+import looplab
 from looplab.checking import cells
-from looplab.checking.observer import Observer
+from looplab.checking.observer import MAX_TEXT, Observer, Printed
+
+
+@dataclass(frozen=True)
+class CellOutput:
+    printed: str = ""
+    error_kind: str = ""
+    error_message: str = ""
 
 
 class CellRunner:
@@ -14,10 +26,86 @@ class CellRunner:
 
     def __init__(self) -> None:
         config = Config({"HistoryManager": {"enabled": False}})
-        self._shell: Any = InteractiveShell.instance(config=config)
+        self._shell: Any = _Shell.instance(config=config, cache_size=0, colors="nocolor")
+        self._shell.display_formatter.active_types = ["text/plain"]
+        self._own_names = set(self._shell.user_ns)
         cells.watch(self._shell)
+        # Whoever runs the cells also runs the checks, and their files are out of reach here.
+        vars(looplab).update(check=_no_check, check_hidden=_no_check, hint=lambda *names: None)
+        self.observe_afresh()
+
+    def observe_afresh(self) -> None:
+        """Let go of the objects that earlier checks made."""
         self.observer = Observer(self._shell.user_ns)
 
-    def run(self, source: str) -> None:
+    def run(self, source: str) -> CellOutput:
         """Run one cell. An error in it is remembered for the checks, and not raised."""
-        self._shell.run_cell(source)
+        printed = Printed()
+        self._shell.forgiving = False
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            result = self._shell.run_cell(source)
+        error = result.error_before_exec or result.error_in_exec
+        if error is None:
+            return CellOutput(printed.text)
+        return CellOutput(printed.text, type(error).__name__, _message_of(error))
+
+    def reset(self) -> None:
+        """Forget what cells have defined."""
+        for name in self._shell.user_ns.keys() - self._own_names:
+            del self._shell.user_ns[name]
+        cells.forget_failures()
+        self.observe_afresh()
+
+
+class _Shell(InteractiveShell):
+    forgiving = False
+    """Set once a statement has failed only because it does not run on the student's machine."""
+
+    def transform_cell(self, raw_cell: str) -> str:
+        try:
+            ast.parse(raw_cell)
+        except (SyntaxError, ValueError):
+            return str(super().transform_cell(raw_cell))
+        return raw_cell  # plain Python needs none of IPython's slow tokenizing
+
+    async def run_code(
+        self, code_obj: CodeType, result: Any = None, *, async_: bool = False
+    ) -> bool:
+        """Run one top-level statement, and say whether the cell stops here."""
+        failed = await super().run_code(code_obj, result, async_=async_)
+        if failed and result is not None:
+            is_magic = "get_ipython" in code_obj.co_names
+            self.forgiving |= is_magic or _is_about_the_machine(result.error_in_exec)
+        return bool(failed) and not self.forgiving
+
+    def system(self, cmd: str) -> None:
+        """`!ls` and `%pip install` do nothing."""
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> list[str] | str:
+        return [] if split else ""
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """Formatting one takes longer than most notebooks do."""
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    def init_virtualenv(self) -> None:
+        """The libraries are those of this process, whatever environment is active."""
+
+
+def _is_about_the_machine(error: BaseException | None) -> bool:
+    """No keyboard, no network, none of the student's other files or extra packages."""
+    if isinstance(error, ModuleNotFoundError):
+        return not (error.name or "").startswith("lang")
+    return isinstance(error, OSError | EOFError) or "ConnectionError" in type(error).__name__
+
+
+def _message_of(error: BaseException) -> str:
+    try:
+        return str(error)[:MAX_TEXT]
+    except Exception:
+        return ""
+
+
+def _no_check(*names: str) -> float:
+    return 0.0

@@ -1,0 +1,197 @@
+"""Grade folders of notebooks. No gradebook is involved, and nbgrader is not imported."""
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from loopgrader.building.content import CONTENT
+from loopgrader.coursedir import Course
+from loopgrader.errors import UserError
+from loopgrader.execution.faults import OutOfTime
+from loopgrader.execution.launchers import Launcher, open_launcher
+from loopgrader.execution.limits import Limits
+from loopgrader.grading.autograded import autograded_notebook
+from loopgrader.grading.judge import BrokenCheck, Judged, judge
+from loopgrader.grading.record import Note, NotebookRecord, Record
+from loopgrader.grading.repair import repair
+from loopgrader.grading.template import Template, load_template
+from loopgrader.grading.work import Found, find_work, work_digest
+from loopgrader.notebooks import Notebook, Recogniser
+from looplab.i18n import N_, current_edition, use_edition
+
+NOT_HANDED_IN = N_("This exercise was not handed in.")
+OUT_OF_TIME = N_("The notebook did not finish within {seconds} seconds.")
+CHECK_BROKE = N_("The check {check} failed with {error}. This is not a verdict on the work.")
+GRADER_BROKE = N_("The grader failed with {error}. This is not a verdict on the work.")
+SKIPPED = N_("Cell {number} hung or crashed. That code was skipped, and the rest was graded.")
+
+
+@dataclass(frozen=True)
+class Options:
+    jobs: int | None = None
+    confined: bool = True
+    limits: Limits = Limits()  # noqa: RUF009
+
+
+@dataclass(frozen=True)
+class Graded:
+    record: NotebookRecord
+    notebook: bytes = b""
+    """For `autograded/`. Empty if the exercise was not handed in."""
+    error: BaseException | None = None
+    """What is behind a `grader_error`, for the instructor only."""
+
+
+def grade_folder(
+    course: Course,
+    assignment: str,
+    folder: Path,
+    options: Options | None = None,
+    exercises: Iterable[str] | None = None,
+) -> Record:
+    """Grade one student's notebooks, and write nothing.
+
+    Of the course it reads `source/`, `release/`, `hidden/`, the two `.toml` files and, if they
+    are there, the lessons. Raises `UserError` if the course is at fault, or `CannotConfine`.
+    """
+    with Grader(course, assignment, options or Options(), private=[folder]) as grader:
+        work = find_work(folder, exercises or grader.templates, grader.recogniser)
+        grader.verify(work.found)
+        futures = {
+            name: grader.submit(name, work.found.get(name))
+            for name in exercises or grader.templates
+        }
+        notebooks = {name: future.result().record for name, future in futures.items()}
+    return Record(notebooks, work.ignored, work_digest(folder))
+
+
+class Grader:
+    """Use it in a `with`, inside which the kit speaks the course's edition."""
+
+    def __init__(
+        self, course: Course, assignment: str, options: Options, private: Iterable[Path] = ()
+    ) -> None:
+        self._course, self._options = course, options
+        self._private = [course.root, CONTENT, *private]
+        self._launcher: Launcher | None = None
+        self._verified: dict[str, Future[Graded]] = {}
+        self.jobs = options.jobs or default_jobs()
+        self._pool = ThreadPoolExecutor(self.jobs)
+        self.recogniser = Recogniser(course)
+        self.templates = {
+            name: load_template(course, name) for name in course.assignment(assignment).exercises
+        }
+        self._secret = course.secret_file.read_text(encoding="utf-8").strip()
+
+    def __enter__(self) -> Self:
+        self._edition_before = current_edition()
+        use_edition(self._course.edition)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        if self._launcher:
+            self._launcher.close()
+        self._pool.shutdown()
+        use_edition(self._edition_before)
+
+    def warm_up(self) -> Launcher:
+        """Returns at once. Call it before slow work of your own, so that the two overlap."""
+        if self._launcher is None:
+            options = self._options
+            self._launcher = open_launcher(
+                self._course.edition, options.limits, self._private, options.confined
+            )
+        return self._launcher
+
+    def verify(self, exercises: Iterable[str]) -> None:
+        """Stop unless the course's own solution gets full marks, here and now."""
+        for name in exercises:
+            if name not in self._verified:
+                solution = Found("", notebook=self.templates[name].solution)
+                self._verified[name] = self.submit(name, solution)
+        for name in exercises:
+            graded = self._verified[name].result()
+            failures = [
+                f"{result.name}: {result.why} {getattr(result.evidence, 'error', None) or ''}"
+                for result in graded.record.results
+                if result.status != "passed"
+            ]
+            if problem := graded.record.problem:
+                failures.append(f"{problem.english} {graded.error or ''}")
+            if failures:
+                raise UserError(
+                    f"The solution of {name} in source/ does not get full marks, so no work is "
+                    "graded against its checks. Mend the solution, the checks or the "
+                    "installation.\n  " + "\n  ".join(map(str.strip, failures))
+                )
+
+    def submit(self, exercise: str, found: Found | None) -> Future[Graded]:
+        launcher = self.warm_up() if found and found.notebook else None
+        return self._pool.submit(self._grade, self.templates[exercise], found, launcher)
+
+    def _grade(self, template: Template, found: Found | None, launcher: Launcher | None) -> Graded:
+        if found is None:
+            return Graded(NotebookRecord(template.id, "missing", problem=Note(NOT_HANDED_IN)))
+        record = NotebookRecord(
+            template.id,
+            "unreadable",
+            found.file,
+            found.problem,
+            found.repairs,
+            file_digest=found.digest,
+            checks_digest=template.digest,
+        )
+        error = None
+        try:
+            if found.notebook and launcher:
+                return self._judged(template, found.notebook, record, launcher)
+        except UserError:
+            raise
+        except Exception as raised:
+            error = raised
+            problem = Note(GRADER_BROKE, {"error": type(raised).__name__})
+            record = replace(record, status="grader_error", problem=problem)
+        # Formgrader takes manual scores only in a notebook, so it gets the released one.
+        blank = repair(Notebook(tuple(slot.cell for slot in template.slots)), template)[0]
+        return Graded(record, autograded_notebook(template, blank, {}, record), error)
+
+    def _judged(
+        self, template: Template, notebook: Notebook, record: NotebookRecord, launcher: Launcher
+    ) -> Graded:
+        cells, repairs = repair(notebook, template)
+        judged, error = Judged(), None
+        try:
+            judged = judge(cells, template.exercise, self._secret, launcher)
+            results = tuple(judged.results[check] for check in template.exercise.checks)
+            record = replace(record, status="graded", results=results)
+        except OutOfTime:
+            seconds = f"{launcher.limits.notebook_seconds:g}"
+            record = replace(
+                record, status="timed_out", problem=Note(OUT_OF_TIME, {"seconds": seconds})
+            )
+        except BrokenCheck as broken:
+            error = broken.__cause__
+            problem = Note(CHECK_BROKE, {"check": str(broken), "error": type(error).__name__})
+            record = replace(record, status="grader_error", problem=problem)
+        repairs += [
+            Note(SKIPPED, {"number": str(number)})
+            for number, cell in enumerate(cells, 1)
+            if cell in judged.runs and judged.runs[cell].fault
+        ]
+        unanswered = tuple(
+            cell.slot.cell.grade_id
+            for cell in cells
+            if cell.slot and cell.role == "answer" and cell.is_untouched
+        )
+        record = replace(record, repairs=(*record.repairs, *repairs), unanswered=unanswered)
+        return Graded(record, autograded_notebook(template, cells, judged.runs, record), error)
+
+
+def default_jobs() -> int:
+    """One more than the cores, since a child idles while it is being judged."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (cores or 1) + 1

@@ -1,0 +1,193 @@
+"""Line a submitted notebook up with the released one, and mend ordinary damage on the way."""
+
+import ast
+import re
+from dataclasses import dataclass, replace
+
+from loopgrader.grading.record import Note
+from loopgrader.grading.template import Slot, Template
+from loopgrader.notebooks import Cell, Notebook
+from loopgrader.syntax import defined_names, needed_names, parsed
+from looplab.checking.exercise import HIDDEN_PART
+from looplab.i18n import N_
+
+NO_METADATA = N_("Cells had lost their metadata, and were recognised by their content.")
+RESTORED = N_("The cell {cell} was missing, and was put back.")
+EDITED = N_("The read-only cell {cell} was edited. The original was used.")
+COPIED = N_("The cell {cell} was there more than once.")
+MOVED = N_("The cell {cell} was out of order, and was moved back.")
+NOT_CODE = N_("The cell {cell} had been turned into text, and was run as code.")
+
+_FIXED = ("given", "answer", "test")
+_CHECK_CALL = re.compile(r"""(?m)^looplab\.check\(\s*["']\w+["'],\s*["'](\w+)["']\s*\)\s*$""")
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A cell of the mended notebook."""
+
+    kind: str
+    source: str
+    slot: Slot | None = None
+    """None for a cell that the student added."""
+    code: str = ""
+    """What is run for it, if anything."""
+
+    @property
+    def role(self) -> str:
+        return self.slot.role if self.slot else "added"
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.slot is not None and _same(self.source, self.slot.cell.source)
+
+
+def repair(notebook: Notebook, template: Template) -> tuple[list[Placed], list[Note]]:
+    """Every given, answer and test cell appears once. No code of the student's is dropped."""
+    slots = _identify(notebook.cells, template)
+    pairs = list(zip(notebook.cells, slots, strict=True))
+    cells = [Placed(cell.kind, cell.source, slot) for cell, slot in pairs]
+    notes = []
+    if any(slot and slot.role == "answer" for slot in slots) and not any(
+        cell.grade_id for cell in notebook.cells
+    ):
+        notes.append(Note(NO_METADATA))
+    fixed = [slot for slot in template.slots if slot.role in _FIXED]
+    for mend in (_keep_one, _put_back, _put_in_order):
+        for slot in fixed:
+            for message in mend(cells, slot):
+                notes.append(Note(message, {"cell": slot.cell.grade_id}))
+    return _with_code(cells), notes
+
+
+def _same(one: str, other: str) -> bool:
+    return one.split() == other.split()
+
+
+def _identify(cells: tuple[Cell, ...], template: Template) -> list[Slot | None]:
+    by_grade_id = {slot.cell.grade_id: slot for slot in template.slots if slot.cell.grade_id}
+    by_id = {slot.cell.id: slot for slot in template.slots if slot.cell.id}
+    by_source = {slot.cell.source.strip(): slot for slot in template.slots}
+    slots = [
+        by_grade_id.get(cell.grade_id) or by_source.get(cell.source.strip()) or by_id.get(cell.id)
+        for cell in cells
+    ]
+    for position, cell in enumerate(cells):
+        if (
+            not slots[position]
+            and cell.kind == "code"
+            and (call := _CHECK_CALL.search(cell.source))
+        ):
+            test = by_grade_id.get(call[1])
+            slots[position] = test if test and test.role == "test" and test not in slots else None
+    for answer in (slot for slot in template.slots if slot.role == "answer" and slot not in slots):
+        # Code before text, since a note of the student's may quote a definition.
+        likeness = {
+            position: (cell.kind == "code", len(shared))
+            for position, cell in enumerate(cells)
+            if not slots[position]
+            and (shared := answer.names & defined_names(cell.source))
+            and (cell.kind == "code" or parsed(cell.source))
+        }
+        if likeness:
+            slots[max(likeness, key=likeness.__getitem__)] = answer
+    return slots
+
+
+def _keep_one(cells: list[Placed], slot: Slot) -> list[str]:
+    """Other copies, and edits to a read-only cell, become cells that the student added."""
+    copies = [cell for cell in cells if cell.slot is slot]
+    if not copies:
+        return []
+    messages = [COPIED] if len(copies) > 1 else []
+    if slot.role == "answer":
+        kept = max(copies, key=lambda cell: (not cell.is_untouched, cell.kind == slot.cell.kind))
+        mended = [replace(kept, kind=slot.cell.kind)]
+        messages += [NOT_CODE] if kept.kind != slot.cell.kind == "code" else []
+    else:
+        kept = copies[-1 if slot.role == "test" else 0]
+        mended = [_as_released(slot)]
+        if not kept.is_untouched:
+            mended.insert(0, replace(kept, slot=None))
+            messages.append(EDITED)
+        elif kept.kind != slot.cell.kind:
+            messages.append(NOT_CODE)
+    others = {
+        cell: [] if cell.is_untouched else [replace(cell, slot=None)]
+        for cell in copies
+        if cell is not kept
+    }
+    changes = {kept: mended, **others}
+    cells[:] = [new for cell in cells for new in changes.get(cell, [cell])]
+    return messages
+
+
+def _as_released(slot: Slot) -> Placed:
+    return Placed(slot.cell.kind, slot.cell.source, slot)
+
+
+def _put_back(cells: list[Placed], slot: Slot) -> list[str]:
+    """A given cell goes as early as it can, and the others after the student's cells nearby."""
+    if any(cell.slot is slot for cell in cells):
+        return []
+    order = [cell.slot.position if cell.slot else None for cell in cells]
+    earlier = [n for n, at in enumerate(order) if at is not None and at < slot.position]
+    place = max(earlier, default=-1) + 1
+    while slot.role != "given" and place < len(cells) and order[place] is None:
+        place += 1
+    cells.insert(place, _as_released(slot))
+    return [RESTORED]
+
+
+def _put_in_order(cells: list[Placed], slot: Slot) -> list[str]:
+    """A given cell comes before the answers that follow it, and a test after those before it."""
+    here = next(n for n, cell in enumerate(cells) if cell.slot is slot)
+    others = [(n, cell.slot) for n, cell in enumerate(cells) if cell.slot and cell.role in _FIXED]
+    place = here
+    if slot.role == "given":
+        later = (
+            n for n, other in others if other.position > slot.position and other.role != "test"
+        )
+        place = min([here, *later])
+    elif slot.role == "test":
+        place = max([here, *(n for n, other in others if other.position < slot.position)])
+    cells.insert(place, cells.pop(here))
+    # The hidden checks run last, wherever their cell is.
+    return [MOVED] if place != here and slot.cell.grade_id != HIDDEN_PART else []
+
+
+def _with_code(cells: list[Placed]) -> list[Placed]:
+    """Decide what runs. An untouched extra cell does only if other code needs what it sets."""
+    planned = []
+    defined: set[str] = set()
+    for cell in cells:
+        code = cell.source if cell.kind == "code" and cell.role != "test" else ""
+        if cell.role == "answer" and cell.is_untouched:
+            code = _without(code, defined)
+        elif not cell.is_untouched:
+            defined |= defined_names(code)
+        planned.append(replace(cell, code=code))
+    optional = [cell for cell in planned if cell.role == "extra" and cell.is_untouched]
+    offered = {name for cell in optional if cell.slot for name in cell.slot.names}
+    needed = {
+        name
+        for cell in planned
+        if cell not in optional and any(name in cell.code for name in offered)
+        for name in needed_names(cell.code)
+    }
+    skipped = set()
+    for cell in reversed(optional):
+        if cell.slot and cell.slot.names & needed:
+            needed |= needed_names(cell.code)
+        else:
+            skipped.add(cell)
+    return [replace(cell, code="") if cell in skipped else cell for cell in planned]
+
+
+def _without(starter: str, names: set[str]) -> str:
+    """An untouched starter must not overwrite the answer that an earlier cell gave."""
+    tree = parsed(starter) if names & defined_names(starter) else None
+    if tree is None:
+        return starter
+    kept = (part for part in tree.body if not names & defined_names(ast.unparse(part)))
+    return "\n".join(map(ast.unparse, kept))
