@@ -1,5 +1,6 @@
 """Walk a download, and the zips inside it, within limits. No path in it is ever written to."""
 
+import errno
 import io
 import os
 import re
@@ -22,11 +23,11 @@ MB = 2**20
 MAX_NOTEBOOK = 100 * MB
 MAX_FILE = 2048 * MB
 MAX_UNPACKED = 20480 * MB
-MAX_FILES = 250_000
+MAX_FILES = 200_000
 MAX_INDEX = 32 * MB
-"""A zip's table of contents, which `zipfile` holds in memory: some 200,000 entries."""
+"""A zip's table of contents, which `zipfile` holds in memory."""
 MAX_NESTING = 3
-MAX_PATH = 1000
+MAX_PATH, MAX_DEPTH = 1000, 50
 FREE_GROWTH, MAX_GROWTH = 256 * MB, 50
 """Zips may unpack to this much, plus so many times their own size."""
 
@@ -35,6 +36,7 @@ _CLUTTER = re.compile(
     r"|\.venv.*|\.conda|site-packages|node_modules|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini"
 )
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_FILE_RECORD, _INDEX_RECORD = b"PK\x03\x04", b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
@@ -71,10 +73,13 @@ class _Refused(Exception):
 
 class _ZipSource(io.BufferedReader):
     def read(self, size: int | None = -1, /) -> bytes:
-        # Only the table of contents is read in one piece, and before we can count its entries.
+        # Only the table of contents is read in one piece, and `zipfile` is slow to parse it.
         if size is not None and size > MAX_INDEX:
             raise _Refused(f"its list of files alone is over {MAX_INDEX // MB} MB")
-        return super().read(size)
+        data = super().read(size)
+        if data.startswith(_INDEX_RECORD) and data.count(_INDEX_RECORD) > MAX_FILES:
+            raise _Refused(f"it holds over {MAX_FILES:,} files")
+        return data
 
 
 class Walk:
@@ -116,7 +121,7 @@ class Walk:
                 status = path.lstat()
                 # A name that is not valid Unicode could be neither printed nor stored.
                 parts = tuple(os.fsencode(p).decode(errors="replace") for p in (*above, name))
-                entry = Entry(parts, clutter=bool(_CLUTTER.fullmatch(name)))
+                entry = Entry(_bounded(parts), clutter=bool(_CLUTTER.fullmatch(name)))
                 if not entry.clutter and str(entry) not in self._skip:
                     self._check(entry, status.st_mode, status.st_size)
                     if stat.S_ISDIR(status.st_mode):
@@ -125,7 +130,7 @@ class Walk:
                     self._allowance += MAX_GROWTH * status.st_size
                 saved = datetime.fromtimestamp(max(status.st_mtime, 0)).isoformat(" ", "seconds")
                 entry = replace(entry, modified=(saved,))
-                yield _Member(entry, status.st_size, partial(Path.open, path, "rb"))
+                yield _Member(entry, status.st_size, partial(io.FileIO, path))
 
     def _zip(self, path: Path, outer: Entry, nesting: int) -> Iterator[tuple[Entry, bytes | None]]:
         if nesting > MAX_NESTING:
@@ -172,8 +177,6 @@ class Walk:
             raise _Refused(_blame(entry, "it is not an ordinary file"))
         if size > limit:
             raise _Refused(_blame(entry, f"its size is over the limit of {limit // MB} MB"))
-        if len(str(entry)) > MAX_PATH:
-            raise _Refused(f"{str(entry)[:80]!r}... has a path of over {MAX_PATH} characters")
 
     def _admit(self, members: Iterator[_Member]) -> list[_Member]:
         """Count a whole folder or zip against the limits before anything in it is unpacked."""
@@ -201,14 +204,14 @@ class Walk:
             try:
                 with member.open() as stream:
                     start = stream.read(4)
-                    if is_zip or start == b"PK\x03\x04":
+                    if is_zip or start == _FILE_RECORD:
                         yield from self._inner_zip(start, stream, entry, nesting + 1)
                     else:
                         # In pieces, because a zip may understate how large a member is.
                         yield entry, start + b"".join(iter(partial(stream.read, MB), b""))
             except _DAMAGE as error:
-                if isinstance(error, OSError) and error.errno not in (None, 22):
-                    raise  # our own disk, not the student's file; 22 is a seek to a bad offset
+                if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                    raise  # Our own disk failed. EINVAL is only a seek to a damaged offset.
                 kind = "a damaged zip" if is_zip else "damaged inside its zip"
                 yield replace(entry, problem=kind), None
 
@@ -248,9 +251,13 @@ def _parts(info: zipfile.ZipInfo) -> Parts:
     parts = re.split(r"[/\\]", name)
     if ".." in parts or re.match(r"[/\\].|[A-Za-z]:[/\\]", name):
         raise _Refused(f"the path {name[:200]!r} climbs out of the zip")
-    if len(name) > MAX_PATH:
-        raise _Refused(f"{name[:80]!r}... has a path of over {MAX_PATH} characters")
-    return tuple(part for part in parts if part not in ("", "."))
+    return _bounded(tuple(part for part in parts if part not in ("", ".")))
+
+
+def _bounded(parts: Parts) -> Parts:
+    if len(path := "/".join(parts)) > MAX_PATH or len(parts) > MAX_DEPTH:
+        raise _Refused(f"{path[:80]!r}... is over {MAX_PATH} characters or {MAX_DEPTH} folders")
+    return parts
 
 
 def _clutter_root(parts: Parts, environments: set[Parts]) -> Parts | None:

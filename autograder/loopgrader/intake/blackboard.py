@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 ENTRY = re.compile(
-    r"(?P<head>.+?_.+?)_(?:attempt|intento)_(?P<when>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.+|)"
+    r"(?P<head>[^_]*_.+?)_(?:attempt|intento)_(?P<when>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.+|)"
 )
 _NAME = re.compile(r"[^:\n]{1,30}: *(?P<name>[^\n]{0,200}?) ?\((?P<user>[^()\n]+)\)\s*$", re.M)
 _CLOCK = re.compile(r"\b(\d\d?):(\d\d):(\d\d)\b[^\n]{0,20} ([A-Z]{3,5})\s*$", re.M)

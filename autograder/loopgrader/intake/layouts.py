@@ -74,12 +74,13 @@ def recognise(
             break
         wrappers.append(folders)
         [entries] = folders.values()
-    if not folders or any(_stem(name).casefold() in workspace for name in folders):
+    students = {n: held for n, held in folders.items() if _stem(n).casefold() not in workspace}
+    if 2 * len(students) <= len(folders):
         # Not a class after all: one of the folders around this level is the only student's.
         names = [_stem(next(iter(wrapper))).casefold() for wrapper in wrappers]
         own = [i for i, name in enumerate(names) if name not in workspace and name not in _WRAPPERS]
-        folders, depth = (wrappers[own[0]], own[0]) if own else ({}, 0)
-    return "folders", _folders(folders, depth, receipts)
+        students, depth = (wrappers[own[0]], own[0]) if own else ({}, 0)
+    return "folders", _folders(students, depth, receipts, assignment)
 
 
 def _items(entries: list[Entry], depth: int) -> Items:
@@ -163,7 +164,9 @@ def _blackboard(items: Items, receipts: Mapping[Entry, str], assignment: str) ->
     return list(uploads.values())
 
 
-def _folders(folders: Items, depth: int, receipts: Mapping[Entry, str]) -> list[Upload]:
+def _folders(
+    folders: Items, depth: int, receipts: Mapping[Entry, str], assignment: str
+) -> list[Upload]:
     uploads: dict[str, Upload] = {}
     for item, held in folders.items():
         inside = _items(held, depth + 1)
@@ -176,8 +179,8 @@ def _folders(folders: Items, depth: int, receipts: Mapping[Entry, str]) -> list[
         for entry in held:
             # nbgrader's exchange writes this file. One inside a student's own zip is their word.
             theirs = entry.zipped_from is not None and entry.zipped_from > depth
-            theirs = theirs or len(entry.modified) > 1
-            if entry.path[-1] == TIMESTAMP and not theirs and not upload.receipt:
+            is_stamp = entry.path[depth + 1 :] in ((TIMESTAMP,), (assignment, TIMESTAMP))
+            if is_stamp and not theirs and len(entry.modified) == 1 and not upload.receipt:
                 upload.receipt = entry
                 upload.submitted = read_timestamp(receipts.get(entry, ""), str(entry))
             else:

@@ -124,7 +124,9 @@ def test_an_unknown_zone_is_named():
 def test_nbgraders_timestamp_counts_unless_the_student_packed_it(course):
     work = {FIRST: attempt(course, 1), "timestamp.txt": "2026-12-14 09:05:00.000000 UTC"}
     files = {f"101/unit1/{name}": data for name, data in work.items()}
-    hand_in(course, 1, files | {"102/work.zip": zipped(work)})
+    hand_in(
+        course, 1, {"101/unit2/timestamp.txt": "2027-03-01"} | files | {"102.zip": zipped(work)}
+    )
     assert time_for_nbgrader(course) == datetime(2026, 12, 14, 9, 5)
     assert time_for_nbgrader(course, "102") is None
     hand_in(course, 20, {"101/a.ipynb": attempt(course, 2)})

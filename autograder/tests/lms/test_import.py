@@ -71,11 +71,13 @@ def test_a_class_of_one(course, tmp_path, name):
 
 def test_a_zip_for_each_student(course, tmp_path):
     files = {"ana.zip": zipped({FIRST: attempt(course, 1)}), "ben.ZIP": b"PK cut short"}
+    files["unit1.zip"] = zipped({FIRST: attempt(course, "nobody's")})
     outcome = import_download(course, "unit1", saved_folder(tmp_path / "d", files))
     assert {s.student: list(s.receipt.notebooks) for s in outcome.students} == {
         "ana": [FIRST],
         "ben": [],
     }
+    assert "does not say whose" in outcome.fates[-1].text
 
 
 @pytest.mark.parametrize("names", [[], [FIRST], [f"unit1/{FIRST}", "lessons/a.ipynb"]])
