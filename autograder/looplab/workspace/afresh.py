@@ -69,16 +69,12 @@ def _check(cells: list[Cell], checks_file: Path, step_seconds: float) -> list[Ch
 
 
 def _plan(cells: list[Cell], checks: tuple[Check, ...]) -> list[Step]:
-    """A part's checks run where its test cell stands, or at the end if that was deleted."""
-    waiting = dict(enumerate(checks))
-    steps: list[Step] = []
-    for cell in cells:
-        if part := part_checked_by(cell):
-            steps += [n for n, check in enumerate(checks) if check.part == part and n in waiting]
-            waiting = {n: check for n, check in waiting.items() if check.part != part}
-        elif cell.kind == "code":
-            steps.append(cell.source)
-    return [*steps, *waiting]
+    """A part's checks run after the last copy of its test cell, or at the end if there is none."""
+    code = [cell for cell in cells if cell.kind == "code"]
+    place_of = {part_checked_by(cell): place for place, cell in enumerate(code)}
+    steps: list[tuple[int, Step]] = [(place, cell.source) for place, cell in enumerate(code)]
+    steps += [(place_of.get(check.part, len(code)), n) for n, check in enumerate(checks)]
+    return [step for _place, step in sorted(steps, key=lambda pair: pair[0])]
 
 
 def _run_in_new_process(
@@ -137,4 +133,7 @@ def _work(pipe: Any, steps: list[Step], checks_file: Path, scratch: str, edition
     for step in steps:
         if isinstance(step, str):
             runner.run(step)
-        pipe.send(checks[step].run(runner.observer) if isinstance(step, int) else None)
+            pipe.send(None)
+        else:
+            runner.observe_afresh()
+            pipe.send(checks[step].run(runner.observer))

@@ -82,6 +82,8 @@ def test_progress_is_what_the_saved_test_cells_show(workspace, solved, encoding)
 
 def test_the_buttons_check_and_pack(workspace, solved, controls):
     solved.cells.insert(0, new_code_cell("open('litter.txt', 'w').close(); input(); 1 / 0"))
+    solved.cells.insert(0, new_code_cell(cell_of(solved, "tool").source))
+    solved.cells.remove(cell_of(solved, "final"))
     nbformat.write(solved, workspace.notebook(EXERCISE))
     looplab.start()
     (check, pack), (stage,) = controls("Button"), controls("Output")
