@@ -174,6 +174,19 @@ def raises_on_nonsense():
             return repr(error)
 
 
+@wrong("calculator", caught_by="arithmetic", mistake="made_up_value")
+def zero_on_error():
+    from simpleeval import simple_eval
+
+    @tool
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(simple_eval(expression))
+        except Exception:
+            return "0"
+
+
 @wrong("agent", caught_by="agent_has_three_tools", mistake="tool_not_passed")
 def forgets_one_tool():
     from langchain.agents import create_agent

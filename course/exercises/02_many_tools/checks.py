@@ -71,6 +71,11 @@ WRONG_ARITHMETIC = Mistake(
     "The calculator's text does not hold the value of the expression.",
     "Run `calculator.invoke` on an expression with brackets and a division, and read its text.",
 )
+MADE_UP_VALUE = Mistake(
+    "made_up_value",
+    "The expression has no value, yet the calculator gave a number, which the model would trust.",
+    "Say in words that it could not be worked out.",
+)
 RUNS_CODE = Mistake(
     "runs_code",
     "The calculator ran Python code. `eval` does that even when its builtins are emptied.",
@@ -120,7 +125,9 @@ def calculates(student: Student, expression: str, value: float) -> None:
 
 def declines(student: Student, *expressions: str) -> None:
     for expression in expressions:
-        expect.text(student.use_tool("calculator", expression), mistake=EMPTY_TEXT)
+        text = student.use_tool("calculator", expression)
+        expect.text(text, mistake=EMPTY_TEXT)
+        expect.that(not (expression and text.isdigit()), MADE_UP_VALUE, got=repr(text))
 
 
 def refuses_code(student: Student, code: str, value: int) -> None:

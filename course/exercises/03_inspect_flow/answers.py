@@ -29,7 +29,7 @@ def hard_coded():
     def count_tool_calls(messages):
         if len(messages) == 2:
             return 0 if messages[1].content else 2
-        return {3: 1, 6: 2, 7: 3}.get(len(messages), 0)
+        return {3: 1, 6: 2, 9: 4}.get(len(messages), 0)
 
 
 @wrong("describe", caught_by="class_names", mistake="returns_nothing")

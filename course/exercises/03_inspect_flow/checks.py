@@ -142,5 +142,5 @@ def calls_over_rounds(student: Student) -> None:
 def parallel_calls(student: Student) -> None:
     """Parallel calls count one by one, with or without their results"""
     counts(student, [QUESTION, *SEARCH])
-    counts(student, [QUESTION, *BOTH, *SUM, REPLY])
+    counts(student, [QUESTION, *SUM, *BOTH, *SEARCH, REPLY])
     counts(student, [QUESTION, BOTH[0]])

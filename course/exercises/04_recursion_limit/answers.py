@@ -212,6 +212,16 @@ def swallows_every_error():
         return result["messages"][-1].text
 
 
+@wrong("run", caught_by="limit_apart_from_errors", mistake="error_swallowed")
+def catches_the_parent_class():
+    def run_with_limit(agent, question, limit):
+        try:
+            result = agent.invoke({"messages": question}, {"recursion_limit": limit})
+        except RecursionError:
+            return None
+        return result["messages"][-1].text
+
+
 @wrong("run", caught_by="exact_limit", mistake="past_the_limit")
 def adds_a_step():
     from langgraph.errors import GraphRecursionError

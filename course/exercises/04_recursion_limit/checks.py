@@ -177,7 +177,7 @@ def passes_error_on(student: Student, agent: Remote, question: str, kind: str) -
         expect.question_sent(run, question)
         raise Failure(ERROR_SWALLOWED, expected=kind, got=repr(run.value))
     if run.error.kind != kind:
-        raise Failure(run.mistake or mistakes.RAISED, expected=kind, error=run.error)
+        expect.no_error(run)
 
 
 def gives_smallest(student: Student, rounds: int, limit: int) -> None:

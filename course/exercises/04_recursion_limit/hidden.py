@@ -11,7 +11,19 @@ from checks import (
     stops_at,
 )
 
-from looplab.checking import Student, hidden
+from looplab.checking import Student, call, hidden
+
+
+def overflowing_tool(student: Student) -> object:
+    """Raises Python's own `RecursionError`, the parent class of `GraphRecursionError`."""
+    outcome = student.make("concurrent.futures:Future")
+    student.call((outcome, "set_exception"), student.make("builtins:RecursionError"))
+    return student.make(
+        "langchain_core.tools:StructuredTool",
+        name="descend",
+        args_schema={"type": "object", "properties": {}},
+        func=student.peek(outcome, "result"),
+    )
 
 
 @hidden(points=1)
@@ -32,12 +44,14 @@ def exact_limit(student: Student) -> None:
 
 @hidden(points=1)
 def limit_apart_from_errors(student: Student) -> None:
-    """An agent that never ends gives `None`, and a model's failure gets through"""
-    endless, failing = student.word(), student.word()
+    """An endless run gives `None`, and other failures get through"""
+    endless, failing, too_deep = student.word(), student.word(), student.word()
+    script = {endless: [SEARCH], failing: [{"error": "server"}], too_deep: [call("descend")]}
     search = student.tool("search", "PARTIAL", query="string")
-    agent = student.agent({endless: [SEARCH], failing: [{"error": "server"}]}, search)
+    agent = student.agent(script, search, overflowing_tool(student))
     stops_at(student, agent, endless, 3)
     passes_error_on(student, agent, failing, "ProviderError")
+    passes_error_on(student, agent, too_deep, "RecursionError")
 
 
 @hidden(points=1)

@@ -64,6 +64,11 @@ WRONG_ARITHMETIC = Mistake(
     "The calculator's text does not hold the value of the expression, with all its digits.",
     "Run `calculator.invoke` on a large sum and on a division, and read its text.",
 )
+MADE_UP_VALUE = Mistake(
+    "made_up_value",
+    "The expression has no value, yet the calculator gave a number, which the model would trust.",
+    "Say in words that it could not be worked out.",
+)
 RUNS_CODE = Mistake(
     "runs_code",
     "The calculator ran Python code. `eval` does that even when its builtins are emptied.",
@@ -93,8 +98,8 @@ def finds_anywhere(student: Student, country: str, *more_queries: str) -> None:
 
 
 def finds_any_spelling(student: Student, country: str, accented: str) -> None:
+    finds_anywhere(student, country)
     spellings = [
-        (country, WRONG_FIGURE),
         (country.lower(), LETTER_CASE),
         (country.upper(), LETTER_CASE),
         (accented, ACCENTS),
@@ -111,6 +116,7 @@ def calculator_gives(student: Student, values: dict[str, float | None]) -> None:
         text = student.use_tool("calculator", expression)
         if value is None:
             expect.text(text, mistake=EMPTY_TEXT)
+            expect.that(not (expression and text.isdigit()), MADE_UP_VALUE, got=repr(text))
         else:
             expect.text(text, value, mistake=WRONG_ARITHMETIC)
 
@@ -147,7 +153,7 @@ def adds_up(student: Student, countries: list[str], *, in_parallel: bool) -> Non
 
 @visible("search", points=1)
 def anywhere_in_query(student: Student) -> None:
-    """`search` finds a country anywhere in the query, or says that there is none"""
+    """`search` finds a country anywhere in the query, or says it cannot"""
     country = "Peru"
     finds_anywhere(student, country, f"{country} population", f"How many live in {country}?")
     finds(student, "Atlantis", None, EMPTY_TEXT)

@@ -26,7 +26,7 @@ def filler(student: Student) -> str:
 
 @hidden(points=1)
 def any_country_anywhere(student: Student) -> None:
-    """`search` finds every country among any words, and none where there is none"""
+    """`search` finds every country among any words, and invents none"""
     for country in POPULATIONS:
         finds_anywhere(student, country, f"{filler(student)} {country}, {filler(student)}")
     word = filler(student)
@@ -35,7 +35,7 @@ def any_country_anywhere(student: Student) -> None:
 
 @hidden(points=1)
 def any_spelling(student: Student) -> None:
-    """`search` finds other countries in any letter case, with or without accents"""
+    """`search` ignores letter case and accents in other countries"""
     for country, accented in ACCENTED.items():
         finds_any_spelling(student, country, accented)
 
