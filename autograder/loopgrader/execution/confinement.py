@@ -7,6 +7,7 @@ import signal
 import struct
 from pathlib import Path
 
+from loopgrader.execution import unprivileged
 from loopgrader.execution.limits import Limits
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
@@ -18,13 +19,17 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 class Confinement:
-    def __init__(self, scratch_root: Path, private: list[Path]) -> None:
+    def __init__(self, scratch_root: Path, private: list[Path], user: int = 0) -> None:
         """Confines this process, which must have one thread. Raises if the system cannot."""
         from loopgrader.execution import files, syscalls
 
-        self._restrict = files.restrict
+        self._restrict, self._user = files.restrict, user
         program = syscalls.compile_filter()
         self._program = ctypes.create_string_buffer(program, len(program))
+        if user:
+            _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+            unprivileged.prepare(scratch_root, private)
+            return
         libraries = files.library_paths()
         private = [*private, *files.secrets_among(libraries), scratch_root]
         # The many rules that go around private files are inherited, so a child needs only a few.
@@ -37,7 +42,11 @@ class Confinement:
 
     def enter(self, scratch: Path) -> None:
         """In a child: keep to this folder and to the listed system calls."""
-        self._restrict(self._rules, scratch)
+        if self._user:
+            unprivileged.become(self._user, scratch)
+            _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # a change of user clears it
+        else:
+            self._restrict(self._rules, scratch)
         length = len(self._program) // _BPF_INSTRUCTION_BYTES
         header = ctypes.create_string_buffer(
             struct.pack("HP", length, ctypes.addressof(self._program))

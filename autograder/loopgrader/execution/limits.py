@@ -20,6 +20,8 @@ class Limits:
     files: int = 1000
     open_files: int = 128
     threads: int = 128
+    user: int = 0
+    """If set, this user id's file permissions take the place of Landlock. It needs root."""
 
     @classmethod
     def with_time(cls, cpu_seconds: float) -> "Limits":

@@ -45,7 +45,7 @@ class Server:
             if len(list(Path("/proc/self/task").iterdir())) > 1:
                 raise RuntimeError("a library has started a thread")
             if self._confined:
-                self._confinement = Confinement(self._root, self._private)
+                self._confinement = Confinement(self._root, self._private, self._limits.user)
         except Exception as error:
             self._control.send(CANNOT_CONFINE + str(error).encode())
             return
