@@ -6,6 +6,9 @@ from typing import Any
 
 from langchain_core.tools import BaseTool, StructuredTool, tool
 
+_MOST_REMEMBERED = 32
+_tools: dict[int, tuple[BaseTool, list[str], Any]] = {}
+
 
 def stand_in_tool(
     name: str, description: str, parameters: dict[str, str], results: list[Any]
@@ -30,7 +33,18 @@ def stand_in_tool(
 
 def use_tool(candidate: Any, *values: Any) -> Any:
     """Call a tool as an agent would, and return the message that the model would be given."""
-    # create_agent takes a plain function too, and wraps it in the same way.
-    wrapped = candidate if isinstance(candidate, BaseTool) else tool(candidate)
-    arguments = dict(zip(wrapped.args, values, strict=False))
+    wrapped, parameters = _as_tool(candidate)
+    arguments = dict(zip(parameters, values, strict=False))
     return wrapped.invoke({"type": "tool_call", "id": "1", "name": wrapped.name, "args": arguments})
+
+
+def _as_tool(candidate: Any) -> tuple[BaseTool, list[str]]:
+    """Remembered, because building a tool's schema costs ten times as much as calling it."""
+    if id(candidate) not in _tools:
+        # create_agent takes a plain function too, and wraps it in the same way.
+        wrapped = candidate if isinstance(candidate, BaseTool) else tool(candidate)
+        if len(_tools) >= _MOST_REMEMBERED:
+            _tools.clear()
+        # The candidate is kept too, so that nothing else can take its id.
+        _tools[id(candidate)] = wrapped, list(wrapped.args), candidate
+    return _tools[id(candidate)][:2]
