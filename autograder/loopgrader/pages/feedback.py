@@ -6,8 +6,8 @@ from pathlib import Path
 from loopgrader.coursedir import Course
 from loopgrader.grading.record import write_whole
 from loopgrader.pages.files import PAGE, discard_feedback, page_path
-from loopgrader.pages.rendering import Topic, in_edition, render, topics_of
-from loopgrader.pages.wording import STATEMENTS, problem_of
+from loopgrader.pages.rendering import Topic, render, topics_of
+from loopgrader.pages.wording import STATEMENTS, in_edition, problem_of
 from loopgrader.scores import ExerciseScore, StudentScore
 from looplab.checking.results import CheckResult
 from looplab.i18n import _

@@ -2,8 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,7 +12,7 @@ from markupsafe import Markup
 from loopgrader.coursedir import Course
 from loopgrader.errors import UserError
 from loopgrader.scores import StudentScore, load_scores
-from looplab.i18n import _, current_edition, ngettext, use_edition
+from looplab.i18n import _, current_edition, ngettext
 from looplab.views.markup import prose, stylesheet
 from looplab.views.results import results_html
 from looplab.workspace.folder import title_of
@@ -46,16 +44,6 @@ def topics_of(course: Course, assignment: str) -> dict[str, Topic]:
         )
         for exercise, lesson in course.assignment(assignment).exercises.items()
     }
-
-
-@contextmanager
-def in_edition(edition: str) -> Iterator[None]:
-    before = current_edition()
-    use_edition(edition)
-    try:
-        yield
-    finally:
-        use_edition(before)
 
 
 def render(page: str, **values: object) -> bytes:

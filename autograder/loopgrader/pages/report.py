@@ -11,7 +11,8 @@ from loopgrader.coursedir import Course
 from loopgrader.grading.record import write_whole
 from loopgrader.pages import summary
 from loopgrader.pages.files import page_path
-from loopgrader.pages.rendering import in_edition, render, topics_of
+from loopgrader.pages.rendering import render, topics_of
+from loopgrader.pages.wording import in_edition
 from loopgrader.scores import STATUSES, StudentScore
 
 

@@ -1,7 +1,10 @@
 """What a student is told when work has no score, on a feedback page and on Gradescope."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from loopgrader.grading.record import NotebookRecord
-from looplab.i18n import N_, _
+from looplab.i18n import N_, _, current_edition, use_edition
 
 _PENDING = N_("Your work has not been graded yet.")
 _REGRADE = N_("Your work has to be graded again. There is nothing that you need to do.")
@@ -27,6 +30,16 @@ STATEMENTS = {
     "bad_timestamp": N_("Your instructor has to confirm when your work was handed in."),
     "needs_manual_grade": N_("Your instructor has yet to grade a part of your work by hand."),
 }
+
+
+@contextmanager
+def in_edition(edition: str) -> Iterator[None]:
+    before = current_edition()
+    use_edition(edition)
+    try:
+        yield
+    finally:
+        use_edition(before)
 
 
 def problem_of(record: NotebookRecord) -> str:

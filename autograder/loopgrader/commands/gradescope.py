@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from loopgrader.coursedir import Course
+
+
+def gradescope(
+    assignment: Annotated[str, typer.Argument(help="Such as unit1.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The zip to write.", dir_okay=False)
+    ],
+) -> None:
+    """Pack an autograder for Gradescope, with this course's checks, secret and edition."""
+    from loopgrader.gradescope.bundle import write_bundle
+    from loopgrader.pages.files import check_private_output
+
+    course = Course.open()
+    points = course.syllabus.points * len(course.assignment(assignment).exercises)
+    check_private_output(course, output, ".zip")
+    write_bundle(course, assignment, output)
+    typer.echo(
+        f"Wrote {output}. Upload it as the autograder of a programming assignment with {points} "
+        "autograder points.\nIt holds the solutions and the hidden checks: keep it from students."
+    )

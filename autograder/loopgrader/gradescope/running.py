@@ -1,0 +1,50 @@
+"""Grade the one submission in Gradescope's folder layout. `run_autograder` runs this module."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from loopgrader.coursedir import Course
+from loopgrader.execution.launchers import CannotConfine
+from loopgrader.execution.limits import MB, Limits
+from loopgrader.gradescope.results import results
+from loopgrader.grading.grader import Options, grade_folder
+from loopgrader.grading.record import Record, write_whole
+from loopgrader.pages.wording import in_edition
+
+COURSE = "course"
+ASSIGNMENT = "assignment.txt"
+
+# With the judge and the libraries, one notebook at a time must fit in 768 MB.
+_OPTIONS = Options(jobs=1, limits=Limits(memory=320 * MB))
+# From the range that Debian and Ubuntu never give out, so it owns nothing and needs no account.
+_USER = 65123
+
+
+def run(root: Path) -> None:
+    """What it prints, and any traceback, only the instructor sees."""
+    course = Course.open(root / "source" / COURSE)
+    assignment = (root / "source" / ASSIGNMENT).read_text(encoding="utf-8").strip()
+    record = _grade(course, assignment, root)
+    for notebook in record.notebooks.values():
+        cause = notebook.problem.english if notebook.problem else f"{notebook.score:g}"
+        print(f"{notebook.exercise}: {notebook.status}, {cause!a}")
+    with in_edition(course.edition):
+        text = json.dumps(results(record, course.syllabus.points), indent=1)
+    write_whole(root / "results" / "results.json", text.encode())
+
+
+def _grade(course: Course, assignment: str, root: Path) -> Record:
+    try:
+        return grade_folder(course, assignment, root / "submission", _OPTIONS)
+    except CannotConfine:
+        print(f"Landlock cannot be used here, so students' code runs as user {_USER}.")
+    # Besides the bundle and the results, the root holds earlier attempts' hidden results.
+    root.chmod(0o700)
+    as_user = replace(_OPTIONS, limits=replace(_OPTIONS.limits, user=_USER))
+    return grade_folder(course, assignment, root / "submission", as_user)
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]).resolve())
