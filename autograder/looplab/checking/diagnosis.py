@@ -31,6 +31,7 @@ _RULES = {
     r"^GraphRecursionError:": mistakes.LIMIT_HIT,
     r"unknown target 'tools'|^KeyError: 'tools'\n$": mistakes.TOOL_NODE_NAME,
     r"^KeyError: 'agent'|unknown (node|target) .agent.": mistakes.NO_AGENT_NODE,
+    r"^KeyError: '(\w+)'\n.*\bstate\[.\1.\]": mistakes.MISSING_STATE_KEY,
     r"Checkpointer requires one or more": mistakes.NO_THREAD_ID,
     r"without checkpointer|No checkpointer set": mistakes.NO_CHECKPOINTER,
 }

@@ -209,6 +209,11 @@ NO_AGENT_NODE = Mistake(
     N_("There is no node named `agent`; older tutorials use that name."),
     N_("The nodes of `create_agent` are `model` and `tools`; in your graph, the names you added."),
 )
+MISSING_STATE_KEY = Mistake(
+    "missing_state_key",
+    N_("The state has no such key: it is not declared, or nothing has written it yet."),
+    N_("Declare the key in the state's class, and read it with `get` until it has a value."),
+)
 PARALLEL_WRITES = Mistake(
     "parallel_writes",
     N_("Two nodes wrote the same key in one step, and that key has no reducer."),
