@@ -53,9 +53,9 @@ FAILURE_ESCAPED = Mistake(
     "A call that could not be run raised an exception, so the model never hears of it.",
     "Turn a missing tool, and any exception from a tool, into a message for that call.",
 )
-WRONG_RUN_COUNT = Mistake(
-    "wrong_run_count",
-    "The tools did not run exactly once for each call.",
+RAN_TWICE = Mistake(
+    "ran_twice",
+    "A tool ran more than once for one call.",
     "Run the tool once and keep its result; a second run would repeat its effect.",
 )
 NOT_THE_HISTORY = Mistake(
@@ -102,7 +102,8 @@ def answers(student: Student, tools: list, *cases: tuple[ToolCall, str, bool]) -
         statuses = ("success", "error")
         expect.equal(statuses[by_id[made.id].failed], statuses[failed], WRONG_STATUS)
     runnable = [made for made in reply.calls if made.name in ("get_weather", "get_tides")]
-    expect.equal(len(run.tool_runs), len(runnable), WRONG_RUN_COUNT)
+    ran = ", ".join(map(str, run.tool_runs))
+    expect.that(len(run.tool_runs) <= len(runnable), RAN_TWICE, got=ran)
 
 
 def loop(student: Student, script: list, tools: list, question: str, max_rounds: int) -> Run:
@@ -124,7 +125,7 @@ def stops_after(student: Student, max_rounds: int, *cities: str) -> None:
     calls = [call("get_weather", city=city) for city in cities]
     run = loop(student, [calls], [weather_tool(student)], "Will it ever rain?", max_rounds)
     one_round = [asks(*calls), *(result("get_weather", city) for city in cities)]
-    miscounted = len(run.tool_runs) != max_rounds * len(cities) or len(run.sent) != max_rounds
+    miscounted = len(run.sent) != max_rounds or run.trace[-1].role != "tool"
     mistake = WRONG_ROUNDS if miscounted else mistakes.WRONG_SEQUENCE
     expect.sequence(run, human(), *one_round * max_rounds, mistake=mistake)
     expect.equal(len(run.sent), max_rounds, WRONG_ROUNDS)

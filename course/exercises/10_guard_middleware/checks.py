@@ -28,8 +28,8 @@ HINTS = {
         "What `before_model` returns is written to the state. A `wrap_model_call` hook changes "
         "only the request.",
         "`request.override` makes a request with other `messages`, which you give to `handler`.",
-        "The messages in the request are the state's own objects. `model_copy` with `update` makes "
-        "a changed copy that keeps the tool calls and ids.",
+        "The messages in the request are the state's own objects, so setting their `content` "
+        "changes the history. Make a copy of each.",
     ],
     "agent": [
         "`middleware` is a list. Your two functions make middleware, so call them.",
@@ -147,7 +147,7 @@ def hides(student: Student, typed: str, stored: str) -> None:
     agent = guarded(student, script, shop_tools(student, stored), "hide_cards")
     run = student.attempt_run(agent, mentioning(typed))
     # The agent is correct, so only a broken request can upset its model.
-    upset = run.error and run.error.kind in ("ProviderError", "Runaway")
+    upset = run.mistake == mistakes.RUNAWAY or (run.error and run.error.kind == "ProviderError")
     expect.no_error(run, REQUEST_DAMAGED if upset else None)
     cards_stay_home(run, typed, stored)
     expect.sequence(run, human(), asks(lookup), result("find_order"), answer())
