@@ -2,12 +2,12 @@
 
 import argparse
 import sys
-from collections.abc import Callable
 
 from looplab.i18n import _
 from looplab.views.present import present
 from looplab.views.start import StartPage
 from looplab.workspace.folder import Workspace, WorkspaceError
+from looplab.workspace.lab import open_lab
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -28,7 +28,8 @@ def main(arguments: list[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return 2
     if parsed.command == "lab":
-        return _open_lab(workspace, options)
+        open_lab(workspace, options)
+        return 0
     page = StartPage(workspace)
     if parsed.command == "pack":
         page.pack()
@@ -38,15 +39,6 @@ def main(arguments: list[str] | None = None) -> int:
         list(page.check())
     present({"text/plain": page.text()})
     return int(bool(page.faults))
-
-
-def _open_lab(workspace: Workspace, options: list[str]) -> int:
-    from jupyterlab.labapp import LabApp
-
-    opening = "--LabApp.default_url=/lab/tree/start.ipynb"
-    launch: Callable[[list[str]], None] = LabApp.launch_instance
-    launch([f"--ServerApp.root_dir={workspace.root}", opening, *options])
-    return 0
 
 
 if __name__ == "__main__":

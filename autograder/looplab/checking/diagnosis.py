@@ -28,6 +28,7 @@ _RULES = {
     r"'StateGraph' object has no attribute": mistakes.NOT_AN_AGENT,
     r"^InvalidUpdateError: Expected dict": mistakes.INPUT_NOT_A_DICT,
     r"^InvalidUpdateError: .*only one value per step": mistakes.PARALLEL_WRITES,
+    r"Message' object has no attribute 'tool_calls'": mistakes.NOT_AN_AI_MESSAGE,
     r"^GraphRecursionError:": mistakes.LIMIT_HIT,
     r"unknown target 'tools'|^KeyError: 'tools'\n$": mistakes.TOOL_NODE_NAME,
     r"^KeyError: 'agent'|unknown (node|target) .agent.": mistakes.NO_AGENT_NODE,

@@ -4,8 +4,9 @@ import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from looplab.checking import mistakes
 from looplab.checking.mistakes import Failure, Mistake
@@ -110,8 +111,13 @@ def load_exercise(checks_file: Path, hidden_file: Path | None = None) -> Exercis
 def _run_file(path: Path) -> ModuleType:
     # Not through importlib, which would leave hidden checks behind as bytecode.
     module = ModuleType(__name__)
-    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    exec(_compiled(path.read_bytes(), str(path)), vars(module))
     return module
+
+
+@cache
+def _compiled(source: bytes, name: str) -> CodeType:
+    return compile(source, name, "exec")
 
 
 def _completed(evidence: Evidence, student: Student) -> Evidence:

@@ -167,6 +167,11 @@ NEVER_RAN = Mistake(
     N_("The model was never called, so this result did not come from a run."),
     N_("Run what you are given, and take the result from what it returns."),
 )
+NOT_AN_AI_MESSAGE = Mistake(
+    "not_an_ai_message",
+    N_("Only an `AIMessage` has `tool_calls`, and your code asked another kind of message."),
+    N_("Test each message's type before you read its calls."),
+)
 WRONG_SEQUENCE = Mistake(
     "wrong_sequence",
     N_("The run's messages differ from the expected ones."),

@@ -3,18 +3,14 @@
 import contextlib
 import difflib
 import io
-import linecache
 import pkgutil
-import traceback
 from typing import Any
 
 from looplab.checking import cells, wire
 from looplab.checking.recorder import recording
-from looplab.checking.results import StudentError
+from looplab.checking.results import MAX_TEXT, StudentError
 from looplab.model.fake import FakeModel
 from looplab.trace import Message, to_langchain
-
-MAX_TEXT = 2000
 
 
 class MissingName(NameError):
@@ -118,17 +114,4 @@ class Observer:
             seen.append(error.name)
             if cause := cells.failure_behind(error.name):
                 error, in_tool = cause, False
-        kind, message = type(error).__name__, str(error)[:MAX_TEXT]
-        if isinstance(error, SyntaxError) and not in_tool and error.filename != "<string>":
-            return StudentError(kind, error.msg, (error.text or "").strip(), error.lineno or 0)
-        own_frames = [
-            (frame.f_code, number)
-            for frame, number in traceback.walk_tb(error.__traceback__)
-            if frame.f_globals is self._namespace and frame.f_code.co_filename != "<string>"
-        ]
-        if not own_frames:
-            return StudentError(kind, message, in_tool=in_tool)
-        code, number = own_frames[-1]
-        line = linecache.getline(code.co_filename, number).strip()[:MAX_TEXT]
-        function = "" if code.co_name == "<module>" else code.co_name
-        return StudentError(kind, message, line, number, function, in_tool)
+        return cells.locate(error, self._namespace["__name__"], in_tool)

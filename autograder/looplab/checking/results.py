@@ -5,6 +5,9 @@ from typing import Literal
 
 from looplab.trace import Trace
 
+MAX_TEXT = 2000
+"""How much of an error or of printed text is kept."""
+
 Status = Literal["passed", "failed", "not_started"]
 
 

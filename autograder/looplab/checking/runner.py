@@ -11,7 +11,8 @@ from traitlets.config import Config
 
 import looplab
 from looplab.checking import cells
-from looplab.checking.observer import MAX_TEXT, Observer, Printed
+from looplab.checking.observer import Observer, Printed
+from looplab.checking.results import MAX_TEXT
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Run any compiled graph once, and keep what each of its steps did."""
 
-import linecache
-import traceback
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +10,7 @@ from langchain_core.runnables.config import merge_configs
 from langgraph.errors import GraphRecursionError
 from langgraph.types import Command
 
+from looplab.checking.cells import locate
 from looplab.checking.results import StudentError
 from looplab.i18n import _
 from looplab.views.state import State, snapshot
@@ -100,7 +99,7 @@ def record(graph: Any, graph_input: Any, config: Any = None, **options: Any) -> 
     except GraphRecursionError:
         outcome = "limit"
     except Exception as raised:
-        outcome, error = "error", _locate(raised)
+        outcome, error = "error", locate(raised, "__main__")
     return Run(
         first=tape.first or {},
         last=tape.states.get((), {}),
@@ -168,16 +167,3 @@ class _Tape(BaseCallbackHandler):
                 for subgraph in self._subgraphs[task_id]:
                     yield from self.frames_of(subgraph, frame.number)
             yield frame
-
-
-def _locate(error: Exception) -> StudentError:
-    own_frames = [
-        (frame.f_code, number)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__"
-    ]
-    if not own_frames:
-        return StudentError(type(error).__name__, str(error))
-    code, number = own_frames[-1]
-    line = linecache.getline(code.co_filename, number).strip()
-    return StudentError(type(error).__name__, str(error), line, number, code.co_name)

@@ -26,6 +26,12 @@ def gives_one(student):
         ("def f():\n    loop = []\n    loop += [loop, loop]\n    return loop", "raised"),
         ("def f(): return g()", "missing_name"),
         ("def f():\n    raise NotImplementedError()", "not_started"),
+        ("# Define f(x) here.\nraise NotImplementedError()", "not_started"),
+        ("def f(): return x\n# Define g(x) here.\nraise NotImplementedError()", "missing_name"),
+        (
+            "from langchain.messages import HumanMessage\ndef f(): HumanMessage('').tool_calls",
+            "not_an_ai_message",
+        ),
     ],
 )
 def test_diagnoses(code, mistake):
