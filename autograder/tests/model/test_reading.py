@@ -41,6 +41,14 @@ def tool_like(name, description, result="47", /, **types):
         ("¿Cómo está el clima en Ciudad de México?", "get_weather(Ciudad de México)"),
         ("¿Qué tiempo hace en la ciudad de Lima?", "get_weather(Lima)"),
         (unicodedata.normalize("NFD", "¿Qué tiempo hace en Bogotá?"), "get_weather(Bogotá)"),
+        (
+            "¿Qué tiempo hace en las capitales de México y Noruega?",
+            "search(capital de México) + search(capital de Noruega) → get_weather(Mexico City)",
+        ),
+        (
+            "What is the weather in the capital of Mexico and in Oslo?",
+            "search(capital of Mexico) + get_weather(Oslo) → get_weather(Mexico City)",
+        ),
         ("What is (12 + 8) * 3?", "calculator((12 + 8) * 3)"),
         ("What is 1,250 times 3.125?", "calculator(1250 * 3.125)"),
         ("¿Cuánto es 2,5 por 1.000?", "calculator(2.5 * 1000)"),
@@ -232,3 +240,8 @@ def test_any_text_gets_the_same_reply_twice(question):
     first, second = model.invoke(question), model.invoke(question)
     assert first.text or first.tool_calls
     assert (first.text, first.tool_calls) == (second.text, second.tool_calls)
+
+
+def test_a_follow_up_about_a_city_does_not_ask_for_its_capital():
+    history = run("What is the weather in the capital of Mexico?")
+    assert calls_in(run("And in Oslo?", history=history)[len(history) :]) == "get_weather(Oslo)"

@@ -171,7 +171,8 @@ def test_a_pydantic_state_that_a_node_changes_in_place(stepped):
 
 def test_an_error_points_at_the_students_function_and_stays_text(stepped, outputs):
     notebook = {"__name__": "__main__"}
-    exec("def boom(state):\n    raise ValueError('<img src=x>')", notebook)
+    source = "def boom(state):\n    raise ValueError('<img src=x>')"
+    exec(compile(source, "<cell>", "exec"), notebook)
     graph = chain(**{"<img a>": writes("<img b>"), "boom": notebook["boom"]})
     error = record(graph, {"log": []}).error
     assert (error.kind, error.function, error.line_number) == ("ValueError", "boom", 2)

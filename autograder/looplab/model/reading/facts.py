@@ -81,12 +81,15 @@ def mentions(question: str) -> list[Mention]:
 def _needs(question: str, earlier: list[str]) -> list[Need]:
     asked, places = mentions(question), names(question)
     if not asked and starts(v.FOLLOW_UP, question):
-        topics = next(filter(None, map(mentions, earlier)), [])
-        return [Need(one.topic, place.text) for one in topics for place in places]
+        needs = next(filter(None, (_needs(said, []) for said in earlier if mentions(said))), [])
+        via_capital = any(need.of_capital for need in needs)
+        topics = [one.topic for one in next(filter(None, map(mentions, earlier)), [])]
+        kept = [topic for topic in topics if not (via_capital and topic == "capital")]
+        return [Need(topic, place.text) for topic in kept for place in places]
     # "Japan's population" names its subject first; the other forms name it afterwards.
     owners = {place.end + 3: place for place in places if starts("['’]s ", question[place.end :])}
     free = [place for place in places if place not in owners.values()]
-    needs: list[Need] = []
+    needs = []
     for at, mention in enumerate(asked):
         before = asked[at - 1] if at else None
         later = [place for place in free if place.start > mention.start]
@@ -102,12 +105,20 @@ def _needs(question: str, earlier: list[str]) -> list[Need]:
             subjects = [place.text for place in places]
         subjects = subjects or _earlier_places(earlier)
         following = asked[at + 1] if at + 1 < len(asked) else None
-        of_capital = _leads_to_capital(question, mention, following) or bool(
+        leads = _leads_to_capital(question, mention, following)
+        of_capital = leads or bool(
             before
             and before.topic == "capital"
             and find(r"\b(?:there|that city|alli|ahi|esa ciudad)\b", question[mention.end :])
         )
-        needs += [Need(mention.topic, subject, of_capital) for subject in subjects]
+        # In "the weather in the capital of Peru and in Oslo", Oslo is no country.
+        cities = {place.text for place in later if place.after in ("in", "en")}
+        if before and _leads_to_capital(question, before, mention):
+            subjects = [subject for subject in subjects if subject not in cities]
+        needs += [
+            Need(mention.topic, subject, of_capital and not (leads and subject in cities))
+            for subject in subjects
+        ]
     return needs
 
 
@@ -116,7 +127,7 @@ def _leads_to_capital(question: str, mention: Mention, following: Mention | None
     if not following or following.topic != "capital":
         return False
     between = question[mention.end : following.start]
-    return bool(find(r"\b(?:in|of|en|de) (?:the|its|their|la|sus?|[\w ]+['’]s) $", between)) and (
+    return bool(find(r"\b(?:in|of|en|de) (?:the|its|their|las?|sus?|[\w ]+['’]s) $", between)) and (
         not find(r",|\b(?:and|y)\b", between)
     )
 

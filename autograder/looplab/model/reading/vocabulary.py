@@ -149,7 +149,7 @@ NEW_REQUEST = (
     rf"{QUESTION}|\W*(?:also |tambien )?(?:{SEARCH_REQUEST}|(?:tell|give|get|check|dime|dame|"
     r"calcul\w+|compute|work out|add|sum\w*|multipl\w+|divid\w+|subtract|resta\w*|double)\b)"
 )
-NEGATION = r"\b(?:not|no|never|without|don.?t|sin|nunca|nada)\b"
+NEGATION = r"\b(?:not|nothing|no|never|without|don.?t|sin|nunca|nada)\b"
 PERSONAL = r"\b(?:my|i|mi|mis|me llamo|me gusta\w*|me encanta\w*|soy|vivo|tengo|prefiero|dije)\b"
 NOT_ABOUT_ME = r"\b(?:can|could|should) i\b|\bhow do i\b"
 # Phrases that stand for a concept which none of their words names.
