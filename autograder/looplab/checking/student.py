@@ -130,9 +130,9 @@ class Student:
 
     def resume(self, graph: Remote, value: Any, config: dict[str, Any]) -> Run:
         """Answer a paused graph's question."""
-        arguments = (self.make("langgraph.types:Command", resume=value), config), {}
+        arguments = self.make("langgraph.types:Command", resume=value), config
         asked = f"Command(resume={value!r})"
-        return self._succeeded(self._ask(asked, {"remote": graph.id}, "invoke", arguments))
+        return self._succeeded(self._ask(asked, {"remote": graph.id}, "invoke", (arguments, {})))
 
     def use_tool(self, tool: str | Remote, *values: Any) -> str:
         """Run one of the student's tools, and return the text that the model would read."""

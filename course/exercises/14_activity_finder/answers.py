@@ -9,7 +9,7 @@ def a_node_for_each_source():
     from langgraph.types import Command, interrupt
 
     class Search(TypedDict, total=False):
-        query: str
+        request: str
         city: str | None
         max_price: float | None
         hits: Annotated[list, collect]
@@ -19,7 +19,7 @@ def a_node_for_each_source():
     def build_finder(model, sources, checkpointer):
         def read(state):
             parser = model.with_structured_output(Filters, method="json_schema")
-            stated = parser.invoke([("system", "Be brief."), ("user", state["query"])])
+            stated = parser.invoke([("system", "Be brief."), ("user", state["request"])])
             known = {key: state.get(key) if new is None else new for key, new in stated}
             return known | {"hits": None, "left": 2}
 
@@ -32,7 +32,7 @@ def a_node_for_each_source():
                 wider = {"max_price": 2 * state["max_price"], "left": state["left"] - 1}
                 return Command(update=wider, goto=names)
             if len(hits) > 1:
-                wanted = interrupt([hit["name"] for hit in hits])
+                wanted = interrupt({"question": "?", "options": [hit["name"] for hit in hits]})
                 hits = [hit for hit in hits if hit["name"] == wanted]
             return Command(update={"choice": hits[0] if hits else None}, goto=END)
 
@@ -72,7 +72,7 @@ def one_node_searches_everything():
 
     def build_finder(model, sources, checkpointer):
         def find(state):
-            filters = dict(model.with_structured_output(Filters).invoke(state["query"]))
+            filters = dict(model.with_structured_output(Filters).invoke(state["request"]))
             return {"found": [one for source in sources for one in source.search(**filters)]}
 
         return StateGraph(dict).add_node(find).set_entry_point("find").compile(checkpointer)
@@ -86,7 +86,7 @@ def results_without_a_reducer():
     from langgraph.types import Send
 
     class Search(TypedDict):
-        query: str
+        request: str
         found: list
 
     def build_finder(model, sources, checkpointer):
@@ -115,7 +115,7 @@ def refines_for_ever():
 
     def build_finder(model, sources, checkpointer):
         def parse(state):
-            return dict(model.with_structured_output(Filters).invoke(state["query"]))
+            return dict(model.with_structured_output(Filters).invoke(state["request"]))
 
         def refine(filters):
             return filters | {"max_price": filters["max_price"] or 0}
@@ -135,21 +135,22 @@ def never_clears_the_results():
     from langgraph.types import interrupt
 
     class Search(TypedDict):
-        query: str
+        request: str
         found: Annotated[list, collect]
         filters: dict
         choice: dict
 
     def build_finder(model, sources, checkpointer):
         def find(state):
-            stated = model.with_structured_output(Filters).invoke(state["query"])
+            stated = model.with_structured_output(Filters).invoke(state["request"])
             filters = state.get("filters", dict(stated)) | stated.model_dump(exclude_none=True)
             found = [one for source in sources for one in source.search(**filters)]
             return {"filters": filters, "found": found}
 
         def choose(state):
             options = {one["name"]: one for one in state["found"]}
-            name = interrupt([*options]) if len(options) > 1 else min(options, default=None)
+            names = {"options": list(options)}
+            name = interrupt(names) if len(options) > 1 else min(options, default=None)
             return {"choice": options.get(name)}
 
         builder = StateGraph(Search).add_sequence([find, choose])
@@ -162,7 +163,7 @@ def every_request_stands_alone():
 
     def build_finder(model, sources, checkpointer):
         def find(state):
-            stated = model.with_structured_output(Filters).invoke(state["query"])
+            stated = model.with_structured_output(Filters).invoke(state["request"])
             return {"choice": next(iter(sources[0].search(stated.city, stated.max_price)), None)}
 
         return StateGraph(dict).add_node(find).set_entry_point("find").compile(checkpointer)

@@ -67,8 +67,8 @@ SOURCE_IN_STATE = Mistake(
 )
 WRONG_OPTIONS = Mistake(
     "wrong_options",
-    "With several activities found, the finder must pause with the list of their names.",
-    "Once all the sources have answered, give `interrupt` a plain list of the collected names.",
+    "With several activities found, the finder must pause and offer their names.",
+    "Once all the sources have answered, give `interrupt` the collected names under `options`.",
 )
 NEEDLESS_PAUSE = Mistake(
     "needless_pause",
@@ -98,8 +98,13 @@ LESSON = {"name": "Surf lesson", "city": "Lima", "price": 30}
 WALK = {"name": "Old town walk", "city": "Quito", "price": 12}
 
 
+def options_of(run: Run) -> list:
+    question = run.interrupts[0] if run.interrupts else None
+    return list(question.get("options", ())) if isinstance(question, dict) else []
+
+
 class Finder:
-    """The student's finder in one thread, with a model that reads each query as it is told."""
+    """The student's finder in one thread, with a model that reads each request as it is told."""
 
     def __init__(self, student: Student, *catalogues: list[dict]) -> None:
         self.student = student
@@ -109,7 +114,7 @@ class Finder:
         self.earlier: list[str] = []
         self.current: list[str] = []
 
-    def ask(self, query: str, stated: dict, *searches: tuple, max_steps: int = 1000) -> Run:
+    def ask(self, request: str, stated: dict, *searches: tuple, max_steps: int = 1000) -> Run:
         """Each request gets a new graph, so only the checkpointer can carry anything over."""
         student = self.student
         self.requests += 1
@@ -118,13 +123,13 @@ class Finder:
         model = student.model([{"data": stated}])
         self.graph = student.call("build_finder", model, self.sources, self.checkpointer)
         config = THREAD | {"recursion_limit": max_steps}
-        run = student.attempt_run(self.graph, {"query": query}, config)
+        run = student.attempt_run(self.graph, {"request": request}, config)
         looped = any(len(made) > 1 for made in self._searches_made())
         at_limit = WRONG_REFINEMENT if looped else NOT_PARALLEL
         causes = {mistakes.RUNAWAY: NEVER_GIVES_UP, mistakes.LIMIT_HIT: at_limit}
         unsaved = run.error and "serializable" in run.error.message
         expect.no_error(run, SOURCE_IN_STATE if unsaved else causes.get(run.mistake))
-        expect.question_sent(run, query)
+        expect.question_sent(run, request)
         expect.equal(len(run.sent), 1, PARSED_AGAIN)
         self.searches = list(searches)
         for made in self._searches_made():
@@ -134,9 +139,8 @@ class Finder:
 
     def offers(self, run: Run, *activities: dict) -> None:
         names = sorted(activity["name"] for activity in activities)
-        offered = run.interrupts[0] if run.interrupts else None
-        shown = {"expected": repr(names), "got": repr(run.interrupts or run.value)}
-        expect.that(isinstance(offered, list | tuple), WRONG_OPTIONS, **shown)
+        offered = options_of(run)
+        shown = {"expected": repr({"options": names}), "got": repr((run.interrupts or [None])[0])}
         self._none_is_stale(offered, names)
         expect.that(sorted(offered, key=str) == names, WRONG_OPTIONS, **shown)
         self.current += names
@@ -150,8 +154,7 @@ class Finder:
 
     def chooses(self, run: Run, activity: dict | None) -> None:
         names = [activity["name"]] if activity else []
-        if run.interrupts:
-            self._none_is_stale(run.interrupts[0], names)
+        self._none_is_stale(options_of(run), names)
         expect.that(not run.interrupts, NEEDLESS_PAUSE, got=repr(run.interrupts))
         expect.that("choice" in run.value, WRONG_CHOICE, expected="choice", got=repr(run.value))
         choice = run.value["choice"]
