@@ -77,6 +77,8 @@ def is_sheet(path: Path) -> bool:
 
 def parse_number(text: str) -> Decimal | None:
     """A number with either decimal mark; None if it is none, or is as ambiguous as 1,000."""
+    if re.fullmatch(r"\d([.,]\d+)?[Ee][+-]?0?\d", text):
+        return Decimal(text.replace(",", "."))
     found = _NUMBER.fullmatch(text)
     if not found or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         return None
@@ -195,7 +197,8 @@ def _canvas(table: Table, column: int, maximum: Decimal | None) -> Sheet:
             seats.append(
                 Seat(
                     row.line,
-                    id=row[identifier],
+                    # Saved as a number, 101 may have become 101.0; Canvas reads both.
+                    id=re.sub(r"[.,]0+\Z", "", row[identifier]),
                     name=f"{row[first_name]} {row[name]}".strip(),
                     aliases=[row[alias] for alias in aliases],
                     grade=row[column],

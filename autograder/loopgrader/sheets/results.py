@@ -16,7 +16,9 @@ def results_csv(assignment: Assignment, scores: Iterable[StudentScore]) -> bytes
     writer = csv.writer(text)
     writer.writerow(["student_id", "status", "score", "max_score", *assignment.exercises])
     for student in scores:
-        parts = (student.exercises[exercise].score for exercise in assignment.exercises)
+        exercises = (student.exercises[exercise] for exercise in assignment.exercises)
+        # A missing exercise counts 0 only in a score that can be trusted.
+        parts = (e.score if "graded" in (e.status, student.status) else None for e in exercises)
         numbers = map(_number, (student.score, student.max_score, *parts))
         writer.writerow([_as_text(student.id), student.status, *numbers])
     return text.getvalue().encode("utf-8", errors="replace")

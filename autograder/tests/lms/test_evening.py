@@ -109,6 +109,7 @@ def test_blackboard_with_a_late_second_attempt(course, uploads, tmp_path):
     assert "105: no_notebook" in succeed("export", "unit1", "-o", "grades.csv")
     with (course.root / "grades.csv").open(encoding="utf-8", newline="") as file:
         rows = {row["student_id"]: (row["status"], row["score"]) for row in csv.DictReader(file)}
+    assert b"105,no_notebook,,60,,,,,,\r\n" in (course.root / "grades.csv").read_bytes()
     assert rows == {"101": ("graded", "20"), "102": ("graded", "0"), "103": ("graded", "0")} | {
         student: (status, "") for student, status in STATUSES.items()
     }

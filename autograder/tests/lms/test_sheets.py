@@ -205,12 +205,17 @@ def test_what_is_unclear_is_named(export, text, cause):
         export(text)
 
 
+def test_an_id_saved_as_a_decimal(export):
+    text = CANVAS.replace(",101,", ",101.0,")
+    assert export(text).text == sheet_with(text, "16.67")
+
+
 def test_the_maximum_can_be_given(export):
     text = CANVAS.replace("25.00", "")
     assert export(text, maximum=Decimal(12)).text == sheet_with(text, "8.00")
 
 
-@pytest.mark.parametrize("text", ["1000", "1000,0", "1,000.00", "1.000,00", "1 000", "1000.00000"])
+@pytest.mark.parametrize("text", ["1000", "1000,0", "1,000.00", "1.000,00", "1 000", "1.00E+03"])
 def test_numbers_as_spreadsheets_write_them(text):
     assert parse_number(text) == 1000
 
