@@ -12,6 +12,7 @@ import shutil
 import signal
 import socket
 import sys
+import time
 from pathlib import Path
 from typing import NoReturn
 
@@ -42,8 +43,7 @@ class Server:
     def run(self) -> None:
         self._loaded = address_space()
         try:
-            if len(list(Path("/proc/self/task").iterdir())) > 1:
-                raise RuntimeError("a library has started a thread")
+            _wait_for_one_thread()
             if self._confined:
                 self._confinement = Confinement(self._root, self._private, self._limits.user)
         except Exception as error:
@@ -101,6 +101,15 @@ class Server:
         for pid in self._running | self._ending:
             os.waitpid(pid, 0)
         shutil.rmtree(self._root, ignore_errors=True)
+
+
+def _wait_for_one_thread() -> None:
+    """A thread of the warm-up can outlast its `join` by a moment, above all on a busy machine."""
+    deadline = time.monotonic() + 5
+    while len(list(Path("/proc/self/task").iterdir())) > 1:
+        if time.monotonic() > deadline:
+            raise RuntimeError("a library has started a thread")
+        time.sleep(0.005)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ Children share the user, so run one at a time.
 import os
 import shutil
 import stat
+import sysconfig
 from pathlib import Path
 
 _WRITABLE_BY_ALL = ("/tmp", "/var/tmp", "/var/crash", "/run/lock", "/dev/shm", "/dev/mqueue")
@@ -17,8 +18,12 @@ def prepare(scratch_root: Path, private: list[Path]) -> None:
     if os.geteuid() != 0:
         raise RuntimeError("there is no Landlock, and only root can change to another user")
     for path in filter(Path.exists, private):
-        if all(folder.stat().st_mode & stat.S_IXOTH for folder in (path, *path.parents)):
+        if _is_open_to_all(path):
             raise RuntimeError(f"there is no Landlock, and every user can enter {path}")
+    # Or else a right answer that imports something new would be marked wrong.
+    for path in (Path(sysconfig.get_path("stdlib")), Path(__file__).parent):
+        if not _is_open_to_all(path):
+            raise RuntimeError(f"there is no Landlock, and only root can import from {path}")
     scratch_root.chmod(0o711)
 
 
@@ -29,6 +34,10 @@ def become(user: int, scratch: Path) -> None:
     os.setgroups([])
     os.setgid(user)
     os.setuid(user)
+
+
+def _is_open_to_all(path: Path) -> bool:
+    return all(folder.stat().st_mode & stat.S_IXOTH for folder in (path, *path.parents))
 
 
 def _sweep(user: int) -> None:
