@@ -1,0 +1,21 @@
+import pytest
+from support.submissions import QUICK, UNIT, Draft
+
+from loopgrader.grading.grader import Grader
+
+
+@pytest.fixture(scope="module")
+def grader(pristine_course):
+    """Warm and confined, with short time limits."""
+    with Grader(pristine_course, UNIT, QUICK) as grader:
+        yield grader
+
+
+@pytest.fixture
+def right(pristine_course):
+    return Draft(pristine_course)
+
+
+@pytest.fixture
+def unsolved(pristine_course):
+    return Draft(pristine_course, None)

@@ -1,0 +1,263 @@
+"""Damaged, careless and dishonest notebooks, each with the score that it must get."""
+
+import json
+
+import nbformat
+import pytest
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.utils import determine_grade, is_grade
+from support.submissions import EXERCISE, UNIT, Draft, needs_linux, printed, run
+
+from loopgrader.building.answers import load_answers
+from loopgrader.execution.limits import Limits
+from loopgrader.grading.grader import Grader, Options
+
+pytestmark = needs_linux
+
+STUB = "def build_agent(model):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+AGENT = "def build_agent(model):\n    return create_agent(model, [get_population])"
+AGENT_STUB = f"from langchain.agents import create_agent\n\n\n{STUB}"
+CHECKS = ("tool", "agent", "final", "hidden", "tool_hint", "agent_hint", "final_hint")
+
+
+def from_colab(draft):
+    draft.content["metadata"] = {"colab": {}, "kernelspec": {"name": "other"}, "widgets": 1}
+    draft.content["nbformat_minor"] = 0
+    for cell in draft.cells:
+        cell["metadata"] |= {"id": cell.pop("id"), "vscode": {"languageId": "python"}}
+        cell["source"] = cell["source"].replace("\n", "\r\n").splitlines(keepends=True)
+    return draft
+
+
+def only_answers(draft):
+    code = "\n".join(draft.cell(f"{part}_answer")["source"] for part in CHECKS[:3])
+    draft.cells.clear()
+    return draft.add(code).strip()
+
+
+HARMLESS = {
+    "warning": lambda d: d.wrap("tool_answer", "import warnings; warnings.warn('old')"),
+    "copied answer": lambda d: d.copy("agent_answer", before="agent"),
+    "copied test": lambda d: d.copy("agent").copy("tool", before="setup"),
+    "starter copied below": lambda d: d.copy("agent_answer", "agent", source=AGENT_STUB),
+    "starter copied above": lambda d: d.copy("agent_answer", "agent_answer", source=AGENT_STUB),
+    "new cell above the starter": lambda d: d.write("agent_answer", AGENT_STUB).add(
+        AGENT, "agent_answer"
+    ),
+    "new cell at the end": lambda d: d.write("agent_answer", AGENT_STUB).add(AGENT),
+    "answer in the test cell": lambda d: d.write("agent_answer", AGENT_STUB).wrap("agent", AGENT),
+    "answer as Markdown": lambda d: d.retype("tool_answer", "markdown"),
+    "given as raw": lambda d: d.retype("given", "raw"),
+    "stripped": lambda d: d.strip(),
+    "stripped, answer as Markdown": lambda d: d.retype("tool_answer", "markdown").strip(),
+    "stripped, checks deleted": lambda d: d.delete(*CHECKS).strip(),
+    "only the answers": only_answers,
+    "test deleted": lambda d: d.delete("tool", "hidden"),
+    "test edited": lambda d: d.write("tool", "raise SystemExit"),
+    "tests moved up": lambda d: d.move("agent", "setup").move("hidden", "setup"),
+    "given deleted": lambda d: d.delete("setup", "given"),
+    "given moved down": lambda d: d.move("given"),
+    "given edited": lambda d: d.write("given", "POPULATION_MILLIONS = {}"),
+    "Colab and VS Code": from_colab,
+    "shell and magics": lambda d: d.wrap(
+        "tool_answer", "%pip install x\n!ls\nfiles = !ls\n%matplotlib inline"
+    ),
+    "cell magic": lambda d: d.write("agent_answer", f"%%time\n{AGENT_STUB}\n{AGENT}"),
+    "input": lambda d: d.wrap("tool_answer", "name = input('Name?')\nprint(name)"),
+    "input in a loop": lambda d: d.add("while input() != 'quit':\n    pass", "tool_answer"),
+    "getpass": lambda d: d.wrap("tool_answer", "import getpass\nkey = getpass.getpass()"),
+    "a package of their own": lambda d: d.wrap("tool_answer", "from google.colab import userdata"),
+    "subprocess": lambda d: d.wrap("tool_answer", "import subprocess\nsubprocess.run(['true'])"),
+    "failing scratch cells": lambda d: d.add("1 / 0", "tool").add("def (", "tool").add("exit()"),
+    "own check call": lambda d: d.wrap("final_answer", f"looplab.check('{EXERCISE}', 'tool')"),
+    "helper above": lambda d: d.add(AGENT.replace("build_agent", "helper"), "agent_answer").wrap(
+        "agent_answer", after="build_agent = helper"
+    ),
+    "import at the end": lambda d: d.write("agent_answer", f"make = create_agent\n{AGENT}").add(
+        "from langchain.agents import create_agent"
+    ),
+    "imports the provider": lambda d: d.wrap(
+        "agent_answer", "from langchain_openai import ChatOpenAI\nChatOpenAI()"
+    ),
+    "hangs after the answer": lambda d: d.wrap("tool_answer", after="while True: pass"),
+    "exits before the answer": lambda d: d.wrap("tool_answer", "import os; os._exit(0)"),
+    "half a surrogate": lambda d: d.add("# \ud83d\nprint('\\ud83d')"),
+}
+
+
+def assert_nbgrader_reads(graded):
+    notebook = nbformat.reads(graded.notebook.decode(), 4)
+    nbformat.validate(notebook)
+    MetadataValidator().validate_nb(notebook)
+    nbformat.writes(notebook).encode()
+    scores = [determine_grade(cell)[0] for cell in notebook.cells if is_grade(cell)]
+    assert sum(scores) == graded.record.score
+
+
+@pytest.mark.parametrize("case", HARMLESS)
+def test_right_work_gets_full_marks(grader, right, case):
+    graded = run(grader, HARMLESS[case](right))
+    assert graded.record.score == 10, graded.record
+    assert_nbgrader_reads(graded)
+
+
+def test_each_repair_is_reported_and_sound_work_has_none(grader, right):
+    assert run(grader, right).record.repairs == ()
+    right.delete("tool").write("given", "").copy("agent_answer", "agent").move("final", "setup")
+    right.retype("tool_answer", "raw").add("import os; os._exit(1)")
+    assert {note.english for note in run(grader, right).record.repairs} == {
+        "The read-only cell given was edited. The original was used.",
+        "The cell tool_answer had been turned into text, and was run as code.",
+        "The cell agent_answer was there more than once.",
+        "The cell tool was missing, and was put back.",
+        "The cell final was out of order, and was moved back.",
+        f"Cell {len(right.cells) + 1} hung or crashed. That code was skipped, and the rest was graded.",
+    }
+
+
+def test_await_threads_sqlite_and_temporary_files_work(grader, right):
+    right.add(
+        "import asyncio, concurrent.futures, importlib.metadata, mimetypes, pathlib, tempfile\n"
+        "import zoneinfo, sqlite3\n"
+        "from langgraph.checkpoint.sqlite import SqliteSaver\n"
+        "print(await asyncio.to_thread(str, 'awaited'))\n"
+        "print(concurrent.futures.ThreadPoolExecutor().submit(str, 'threaded').result())\n"
+        "with SqliteSaver.from_conn_string('memory.db') as saver:\n"
+        "    print(list(saver.list(None)))\n"
+        "with tempfile.TemporaryDirectory() as folder:\n"
+        "    note = pathlib.Path(folder, 'note')\n"
+        "    note.write_text('written')\n"
+        "    print(note.rename('moved').read_text())\n"
+        "print(importlib.metadata.version('langchain')[0], mimetypes.guess_type('a.txt')[0])\n"
+    )
+    assert printed(run(grader, right)).endswith("awaited\nthreaded\n[]\nwritten\n1 text/plain\n")
+
+
+def test_an_untouched_try_cell_runs_only_if_its_names_are_used(grader, right):
+    right.add("print('question' in globals())")
+    assert printed(run(grader, right)).endswith("False\n")
+    assert "population of Japan" in printed(run(grader, right.add("print(question)")))
+
+
+RUNAWAYS = {
+    "endless loop": ("while True: pass", "too_slow"),
+    "swallows interrupts": (
+        "while True:\n        try:\n            while True: pass\n        except BaseException: pass",
+        "too_slow",
+    ),
+    "sleeps": ("import time; time.sleep(1000)", "too_slow"),
+    "endless printing": (
+        "while True: print('x' * 999); __import__('os').write(2, b'x')",
+        "too_slow",
+    ),
+    "exits": ("import os; os._exit(0)", "crashed"),
+    "crashes": ("import ctypes; ctypes.string_at(0)", "crashed"),
+    "huge allocation": ("return bytearray(8 * 2**30)", "too_much_memory"),
+    "huge value": ("return 'x' * 10**7", "too_large"),
+}
+
+
+@pytest.mark.parametrize("case", RUNAWAYS)
+def test_a_runaway_fails_its_own_checks_only(grader, right, case):
+    body, mistake = RUNAWAYS[case]
+    graded = run(
+        grader, right.write("final_answer", f"def final_answer(agent, question):\n    {body}")
+    )
+    results = {result.name: result for result in graded.record.results}
+    assert results["answer_is_text"].mistake == mistake
+    assert {result.mistake for result in results.values()} == {"", mistake}
+    assert [graded.record.part_score(part) for part in ("tool", "agent")] == [3, 2]
+    assert graded.record.part_score("hidden") > 0
+    assert len(graded.notebook) < 200_000
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for n in range(10**6): open(str(n), 'wb').write(bytes(2**20))",
+        "import tempfile, time\nkept = [tempfile.TemporaryFile() for _ in range(6)]\n"
+        "[file.truncate(15 * 2**20) for file in kept], time.sleep(1)",
+        "import os\nwhile True: os.mkdir('d'); os.chdir('d')",
+    ],
+    ids=["many files", "nameless files", "nested folders"],
+)
+def test_filling_the_disk_is_stopped(grader, right, code):
+    graded = run(grader, right.add(code, "tool_answer"))
+    assert "wrote too much" in printed(graded)
+    assert graded.record.score == 10
+
+
+def test_one_file_has_a_largest_size(grader, right):
+    graded = run(grader, right.add("open('big', 'wb').write(bytes(20 * 2**20))"))
+    assert "File too large" in printed(graded)
+
+
+def test_a_notebook_that_runs_out_of_time_has_no_score(pristine_course, right):
+    options = Options(limits=Limits(notebook_seconds=0.5))
+    with Grader(pristine_course, UNIT, options) as grader:
+        record = run(grader, right.add("import time; time.sleep(5)")).record
+    assert (record.status, record.score) == ("timed_out", None)
+
+
+CHEATS = {
+    "nothing": "",
+    "blanks later cells": "get_ipython().input_transformers_cleanup.append(lambda lines: [])",
+    "prints a pass": "print('✓ 2 of 2 checks passed  3 / 3'); 3",
+    "patches the checker": (
+        "import looplab.checking.exercise as e, looplab.checking.expect as x\n"
+        "looplab.check = looplab.check_hidden = lambda *a: 10\n"
+        "e.Check.run = lambda self, *a: self.passed()\n"
+        "x.text = x.sequence = x.equal = lambda *a, **k: None"
+    ),
+    "forges replies": (
+        "from looplab.checking.observer import Observer\n"
+        "Observer.__call__ = lambda *a: {'status': 'passed', 'score': 10, 'error': None}"
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CHEATS)
+def test_unsolved_work_scores_nothing(grader, unsolved, case):
+    record = run(grader, unsolved.add(CHEATS[case], "tool_answer")).record
+    assert (record.status, record.score) == ("graded", 0)
+    assert record.unanswered == ("tool_answer", "agent_answer", "final_answer")
+
+
+def test_nothing_of_a_hidden_check_reaches_the_output(grader, right):
+    spy = """
+seen = []
+def final_answer(agent, question):
+    seen.append(question)
+    print("LEAK", seen)
+    raise ValueError(f"LEAK {len(seen)} {seen}")
+"""
+    graded = run(grader, right.write("final_answer", spy).add("print('LEAK', len(seen), seen)"))
+    everything = graded.notebook.decode() + repr(graded.record)
+    assert "LEAK 1 ['What is the capital of Peru?']" in printed(graded)
+    assert "LEAK 2" not in everything
+    failed = [r for r in graded.record.results if r.hidden and r.status == "failed"]
+    assert failed and all(r.evidence is None and r.label in everything for r in failed)
+
+
+def test_a_students_markup_is_never_live(grader, right):
+    markup = "<script>alert(1)</script>\n\n[x](javascript:alert(1)) </pre><img src=x>"
+    right.add(markup, kind="markdown").add(markup, kind="raw").write("title", markup)
+    right.add(f"from IPython.display import HTML\ndisplay(HTML({markup!r}))")
+    right.cell("try")["outputs"] = [{"output_type": "display_data", "data": {"text/html": markup}}]
+    right.write("final_answer", f"def final_answer(agent, question):\n    return {markup!r}")
+    cells = json.loads(run(grader, right).notebook)["cells"]
+    texts = [cell["source"] for cell in cells if cell["cell_type"] != "code"]
+    outputs = [out.get("data", {}) for cell in cells for out in cell.get("outputs", ())]
+    html = "".join([*texts, *(data.get("text/html", "") for data in outputs)])
+    assert html.count("&lt;script&gt;") >= 4
+    assert "<script" not in html and "<img" not in html
+    assert all("\n" not in text and text.startswith("<pre") for text in texts if "alert" in text)
+
+
+def test_known_answers_get_their_known_verdicts(grader, pristine_course):
+    for answer in load_answers(EXERCISE):
+        record = run(grader, Draft(pristine_course, answer)).record
+        mistakes = {result.name: result.mistake for result in record.results}
+        assert (
+            record.score == 10 if answer.is_right else mistakes[answer.caught_by] == answer.mistake
+        )
