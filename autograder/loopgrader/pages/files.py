@@ -1,4 +1,4 @@
-"""Where the pages are kept. Grading imports this, to remove the ones that it makes stale."""
+"""Where the pages are kept, and where the instructor's own files must not go."""
 
 from pathlib import Path
 

@@ -44,6 +44,7 @@ def write_report(
             mistakes=summary.mistakes(students),
             unscored=unscored,
             statuses=STATUSES,
+            percent=summary.percent,
             concerns=[(s, reasons) for s in lowest_first if (reasons := summary.concerns(s))],
             links=_links(course, assignment, list(scores), output),
         )

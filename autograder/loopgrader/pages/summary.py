@@ -36,6 +36,11 @@ class MistakeTally:
     by_exercise: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
 
+def percent(count: int, total: int) -> int:
+    """Only all is 100, and only none is 0."""
+    return min(99, max(1, round(100 * count / total))) if 0 < count < total else 100 * bool(count)
+
+
 def distribution(graded: Iterable[StudentScore]) -> dict[str, int]:
     """Students in each band, in percent of the maximum. Extra credit counts as 100."""
     shares = ((student.score or 0) / student.max_score for student in graded)
