@@ -10,6 +10,14 @@ _MOST_REMEMBERED = 32
 _tools: dict[int, tuple[BaseTool, list[str], Any]] = {}
 
 
+class StandInTool(StructuredTool):
+    def run(self, tool_input: Any, *args: Any, **kwargs: Any) -> Any:
+        """Take a bare string as `@tool` would; a JSON schema alone refuses it."""
+        if isinstance(tool_input, str):
+            tool_input = dict(zip(self.args, [tool_input], strict=False))
+        return super().run(tool_input, *args, **kwargs)
+
+
 def stand_in_tool(
     name: str, description: str, parameters: dict[str, str], results: list[Any]
 ) -> BaseTool:
@@ -28,7 +36,7 @@ def stand_in_tool(
         "properties": {key: {"type": kind} for key, kind in parameters.items()},
         "required": list(parameters),
     }
-    return StructuredTool(name=name, description=description, args_schema=schema, func=respond)
+    return StandInTool(name=name, description=description, args_schema=schema, func=respond)
 
 
 def use_tool(candidate: Any, *values: Any) -> Any:

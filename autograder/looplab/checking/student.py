@@ -190,8 +190,9 @@ class Student:
 
 def _shown(argument: Any) -> str:
     if isinstance(argument, Remote):
-        names = {"FakeModel": "model", "CompiledStateGraph": "agent", "StructuredTool": "tool"}
-        return names.get(argument.type_name, repr(argument))
+        names = {"FakeModel": "model", "CompiledStateGraph": "agent"}
+        is_tool = argument.type_name.endswith("Tool")
+        return "tool" if is_tool else names.get(argument.type_name, repr(argument))
     if isinstance(argument, Message):
         return f"<{argument}>"
     if isinstance(argument, dict):

@@ -84,3 +84,10 @@ def test_a_hidden_input_never_reaches_the_result():
 @pytest.mark.parametrize("reply", [None, [], {"value": 1}, {"error": 3, "value": {"x": 1}}])
 def test_a_garbled_reply_fails_the_check(reply):
     assert visible("part", points=1)(gives_one).run(lambda request: reply).mistake == "garbled"
+
+
+def test_a_stand_in_tool_takes_a_bare_string_as_a_real_one_does():
+    def echoes(student):
+        expect.equal(student.call("f", student.tool("echo", "$text!", text="string")), "hi!")
+
+    assert judged("def f(tool): return tool.invoke('hi')", echoes).status == "passed"
