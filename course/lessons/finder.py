@@ -1,6 +1,6 @@
 """The finished activity finder, as lessons 9, 11 and 13 build it."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 from activities import matching
 from langchain.chat_models import BaseChatModel
@@ -9,6 +9,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import interrupt
 from pydantic import BaseModel, Field
+from typing_extensions import TypedDict  # on Python 3.11, Studio cannot read typing's
 
 MAX_REFINEMENTS = 2
 
