@@ -20,6 +20,12 @@ def parsed(source: str) -> ast.Module | None:
         return None
 
 
+def line_span(statement: ast.stmt) -> slice:
+    """The statement's place in a list of lines, with its decorators."""
+    first = [*getattr(statement, "decorator_list", ()), statement][0]
+    return slice(first.lineno - 1, statement.end_lineno)
+
+
 def defined_names(source: str) -> set[str]:
     """What the cell defines or assigns at its top level, even if it has a syntax error."""
     return {"".join(groups) for groups in _DEFINITION.findall(source)}

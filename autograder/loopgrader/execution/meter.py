@@ -35,6 +35,10 @@ class Meter:
         self._cpu_share = self._waiting_share = 1.0
         self.begin_step()
 
+    @property
+    def met_a_time_limit(self) -> bool:
+        return min(self._cpu_share, self._waiting_share) < 1
+
     def follow(self, child: Child) -> None:
         self._child = child
         self._process: psutil.Process | None = None
@@ -52,7 +56,7 @@ class Meter:
         self._call_cpu = self._call_waiting = 0.0
         self._call_began = time.monotonic()
 
-    def look(self) -> None:
+    def look(self, replied: bool = False) -> None:
         """Raise `Fault` or `OutOfTime` if a limit is passed. Cheap when called often."""
         now = time.monotonic()
         if now - self._looked < TICK:
@@ -70,6 +74,8 @@ class Meter:
         except psutil.Error:
             raise Fault(faults.CRASHED) from None
         self._total += cpu + waiting
+        # Once it has replied, nothing shows whether it had slept or queued for a core.
+        waiting = 0 if replied else waiting
         self._charge(cpu if whole_tick_in_call else min(cpu, in_call), waiting)
 
     def _charge(self, cpu: float, waiting: float) -> None:

@@ -13,7 +13,7 @@ from loopgrader.execution.faults import Fault
 from loopgrader.execution.launchers import Child, Launcher
 from loopgrader.execution.meter import TICK, Meter
 from loopgrader.execution.protocol import IMPORTING, READY
-from loopgrader.syntax import parsed
+from loopgrader.syntax import line_span, parsed
 from looplab.checking.exercise import Check
 from looplab.checking.mistakes import Failure, Mistake
 from looplab.checking.results import CheckResult
@@ -38,7 +38,7 @@ class CellRun:
 class Session:
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self._meter = Meter(launcher.limits)
+        self.meter = Meter(launcher.limits)
         self._child: Child | None = None
         self._received = bytearray()
         self._history: list[str] = []
@@ -88,7 +88,7 @@ class Session:
 
     def _step(self, action: Callable[[], Result], second_try: bool = False) -> Result:
         self._ensure_child()
-        self._meter.begin_step()
+        self.meter.begin_step()
         try:
             return action()
         except Fault as fault:
@@ -118,21 +118,21 @@ class Session:
         if self._child.connection.recv(len(READY) + 1) != READY + b"\n":
             raise UserError("A process for a notebook could not be started and confined.")
         self._child.connection.settimeout(TICK)
-        self._meter.follow(self._child)
+        self.meter.follow(self._child)
         history, self._history = self._history, []
         for source in history:
             self.run_cell(source)
         self._ensure_child()
 
     def _exchange(self, message: dict[str, Any]) -> Any:
-        self._meter.begin_call()
+        self.meter.begin_call()
         try:
             self._send(json.dumps(message).encode() + b"\n")
             while (line := self._receive()) == IMPORTING:
-                self._meter.begin_step()
+                self.meter.begin_step()
         except ConnectionError:
             raise Fault(faults.CRASHED) from None
-        self._meter.look()
+        self.meter.look(replied=True)
         try:
             reply = json.loads(line)
             if b"\\ud" in line.lower():  # half a surrogate pair could be written to no file
@@ -176,7 +176,7 @@ class Session:
     def _watch(self) -> None:
         if self._launcher.closed:
             self._launcher.check_alive()
-        self._meter.look()
+        self.meter.look()
 
 
 class _FailedCheck(Fault):
@@ -187,8 +187,7 @@ class _FailedCheck(Fault):
 
 def _alone(statement: ast.stmt, source: str) -> str:
     """A statement as a cell of its own, at the line where it stood."""
-    decorators = getattr(statement, "decorator_list", [])
-    if not decorators:
-        return "\n" * (statement.lineno - 1) + (ast.get_source_segment(source, statement) or "")
-    first = decorators[0].lineno - 1
-    return "\n" * first + "\n".join(source.split("\n")[first : statement.end_lineno])
+    span = line_span(statement)
+    if hasattr(statement, "decorator_list"):
+        return "\n" * span.start + "\n".join(source.split("\n")[span])
+    return "\n" * span.start + (ast.get_source_segment(source, statement) or "")

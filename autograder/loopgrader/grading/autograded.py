@@ -73,7 +73,7 @@ def _run_outputs(run: CellRun) -> list[dict[str, Any]]:
     error = f"{run.error_kind}: {run.error_message}" if run.error_kind else ""
     if run.fault:
         error = f"{_(run.fault.why)} {_(run.fault.next_step)}"
-    streams = {"stdout": run.printed, "stderr": error}
+    streams = {"stdout": run.printed, "stderr": error and f"{error}\n"}
     return [
         {"output_type": "stream", "name": name, "text": text}
         for name, text in streams.items()

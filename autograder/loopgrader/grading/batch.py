@@ -4,6 +4,7 @@ A student's notebooks are written first, then the record, then the gradebook. Ea
 follows from the one before, so a run that is killed anywhere is finished by the next.
 """
 
+import sys
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -66,7 +67,7 @@ def grade_assignment(
     course.assignment(assignment)
     chosen = _chosen(course, assignment, students)
     with _only_run(course), Grader(course, assignment, options) as grader:
-        return _Batch(course, assignment, grader, _signature(options), force).run(chosen, progress)
+        return _Batch(course, assignment, grader, force).run(chosen, progress)
 
 
 def _chosen(course: Course, assignment: str, students: Collection[str]) -> list[str]:
@@ -83,25 +84,21 @@ def _chosen(course: Course, assignment: str, students: Collection[str]) -> list[
 
 @contextmanager
 def _only_run(course: Course) -> Iterator[None]:
+    lock = FileLock(course.root / ".grading.lock")
     try:
-        lock = FileLock(course.root / ".grading.lock").acquire(timeout=0)
+        held = lock.acquire(timeout=0)
     except Timeout:
-        raise UserError("Another run is grading this course. Wait for it to end.") from None
-    with lock:
+        print("Another run is grading this course. Waiting for it to end.", file=sys.stderr)
+        held = lock.acquire()
+    with held:
         yield
 
 
-def _signature(options: Options) -> str:
-    versions = [f"{name} {metadata.version(name)}" for name in _LIBRARIES]
-    return ", ".join([*versions, f"{options.limits.cpu_seconds:g} s"])
-
-
 class _Batch:
-    def __init__(
-        self, course: Course, assignment: str, grader: Grader, signature: str, force: bool
-    ) -> None:
+    def __init__(self, course: Course, assignment: str, grader: Grader, force: bool) -> None:
         self._course, self._assignment, self._grader = course, assignment, grader
-        self._signature, self._force = signature, force
+        self._force = force
+        self._signature = ", ".join(f"{name} {metadata.version(name)}" for name in _LIBRARIES)
         self._outcome = Outcome()
         self._unsaved: dict[str, Record] = {}
 
@@ -140,11 +137,11 @@ class _Batch:
         submitted, autograded = self._folders(student)
         record = read_record(autograded)
         reusable = self._reusable(record, autograded)
-        if record and reusable.keys() == self._grader.templates.keys():  # noqa: SIM102
-            if record.work_digest == work_digest(submitted):
-                self._outcome.unchanged.append(student)
-                self._unsaved[student] = record  # a due date or the gradebook may have changed
-                return False
+        complete = reusable.keys() == self._grader.templates.keys()
+        if record and complete and record.work_digest == work_digest(submitted):
+            self._outcome.unchanged.append(student)
+            self._unsaved[student] = record  # a due date or the gradebook may have changed
+            return False
         self._grader.warm_up()
         return True
 
@@ -156,6 +153,7 @@ class _Batch:
             name: notebook
             for name, template in self._grader.templates.items()
             if (notebook := record.notebooks.get(name)) and notebook.status != "grader_error"
+            if not 0 < notebook.time_limit < self._grader.options.limits.cpu_seconds
             if notebook.status == "missing"
             or (
                 notebook.checks_digest == template.digest
@@ -200,6 +198,7 @@ class _Batch:
     def _write(self, pending: _Pending) -> None:
         submitted, autograded = self._folders(pending.student)
         results = {name: future.result() for name, future in pending.futures.items()}
+        # Until it is written again below, the record disowns the notebooks being replaced.
         write_record(autograded, replace(pending.record, work_digest=""))
         for name, graded in results.items():
             _put(autograded / f"{name}.ipynb", graded.notebook)

@@ -26,7 +26,7 @@ NOT_HANDED_IN = N_("This exercise was not handed in.")
 OUT_OF_TIME = N_("The notebook did not finish within {seconds} seconds.")
 CHECK_BROKE = N_("The check {check} failed with {error}. This is not a verdict on the work.")
 GRADER_BROKE = N_("The grader failed with {error}. This is not a verdict on the work.")
-SKIPPED = N_("Cell {number} hung or crashed. That code was skipped, and the rest was graded.")
+SKIPPED = N_("The cell that begins “{code}” hung or crashed. The rest of the code was graded.")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Grader:
     def __init__(
         self, course: Course, assignment: str, options: Options, private: Iterable[Path] = ()
     ) -> None:
-        self._course, self._options = course, options
+        self._course, self.options = course, options
         self._private = [course.root, CONTENT, *private]
         self._launcher: Launcher | None = None
         self._verified: dict[str, Future[Graded]] = {}
@@ -101,7 +101,7 @@ class Grader:
     def warm_up(self) -> Launcher:
         """Returns at once. Call it before slow work of your own, so that the two overlap."""
         if self._launcher is None:
-            options = self._options
+            options = self.options
             self._launcher = open_launcher(
                 self._course.edition, options.limits, self._private, options.confined
             )
@@ -178,10 +178,12 @@ class Grader:
             problem = Note(CHECK_BROKE, {"check": str(broken), "error": type(error).__name__})
             record = replace(record, status="grader_error", problem=problem)
         repairs += [
-            Note(SKIPPED, {"number": str(number)})
-            for number, cell in enumerate(cells, 1)
-            if cell in judged.runs and judged.runs[cell].fault
+            Note(SKIPPED, {"code": cell.source.strip().partition("\n")[0][:40]})
+            for cell, run in judged.runs.items()
+            if run.fault
         ]
+        if judged.met_a_time_limit or record.status == "timed_out":
+            record = replace(record, time_limit=launcher.limits.cpu_seconds)
         unanswered = tuple(
             cell.slot.cell.grade_id
             for cell in cells

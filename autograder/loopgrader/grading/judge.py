@@ -26,6 +26,7 @@ class BrokenCheck(Exception):
 class Judged:
     results: dict[Check, CheckResult] = field(default_factory=dict)
     runs: dict[Placed, CellRun] = field(default_factory=dict)
+    met_a_time_limit: bool = False
 
 
 def judge(cells: list[Placed], exercise: Exercise, secret: str, launcher: Launcher) -> Judged:
@@ -58,4 +59,5 @@ def judge(cells: list[Placed], exercise: Exercise, secret: str, launcher: Launch
             run(too_early)
         # Nothing that the child says from here on is kept, but for these checks' verdicts.
         run(exercise.checks_of(HIDDEN_PART))
+    judged.met_a_time_limit = session.meter.met_a_time_limit
     return judged

@@ -48,6 +48,8 @@ class NotebookRecord:
     """The grade ids of the answer cells that were left as they came."""
     file_digest: str = ""
     checks_digest: str = ""
+    time_limit: float = 0
+    """The time limit, if the notebook ran into it: a higher one may change the result."""
 
     @property
     def score(self) -> float | None:
@@ -70,7 +72,7 @@ class Record:
     work_digest: str = ""
     """Of the submitted files. Empty while the autograded folder is being rewritten."""
     grader: str = ""
-    """The versions and limits that it was graded with."""
+    """The versions that it was graded with."""
 
 
 def write_record(autograded: Path, record: Record) -> None:

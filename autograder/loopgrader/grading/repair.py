@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from loopgrader.grading.record import Note
 from loopgrader.grading.template import Slot, Template
 from loopgrader.notebooks import Cell, Notebook
-from loopgrader.syntax import defined_names, needed_names, parsed
+from loopgrader.syntax import defined_names, line_span, needed_names, parsed
 from looplab.checking.exercise import HIDDEN_PART
 from looplab.i18n import N_
 
@@ -57,7 +57,7 @@ def repair(notebook: Notebook, template: Template) -> tuple[list[Placed], list[N
         for slot in fixed:
             for message in mend(cells, slot):
                 notes.append(Note(message, {"cell": slot.cell.grade_id}))
-    return _with_code(cells), notes
+    return _with_code(cells, template), notes
 
 
 def _same(one: str, other: str) -> bool:
@@ -156,15 +156,15 @@ def _put_in_order(cells: list[Placed], slot: Slot) -> list[str]:
     return [MOVED] if place != here and slot.cell.grade_id != HIDDEN_PART else []
 
 
-def _with_code(cells: list[Placed]) -> list[Placed]:
+def _with_code(cells: list[Placed], template: Template) -> list[Placed]:
     """Decide what runs. An untouched extra cell does only if other code needs what it sets."""
     planned = []
     defined: set[str] = set()
     for cell in cells:
         code = cell.source if cell.kind == "code" and cell.role != "test" else ""
-        if cell.role == "answer" and cell.is_untouched:
-            code = _without(code, defined)
-        elif not cell.is_untouched:
+        if "NotImplementedError" in code and defined & defined_names(code):
+            code = _without_starters(code, defined, template)
+        if not cell.is_untouched:
             defined |= defined_names(code)
         planned.append(replace(cell, code=code))
     optional = [cell for cell in planned if cell.role == "extra" and cell.is_untouched]
@@ -184,10 +184,14 @@ def _with_code(cells: list[Placed]) -> list[Placed]:
     return [replace(cell, code="") if cell in skipped else cell for cell in planned]
 
 
-def _without(starter: str, names: set[str]) -> str:
-    """An untouched starter must not overwrite the answer that an earlier cell gave."""
-    tree = parsed(starter) if names & defined_names(starter) else None
-    if tree is None:
-        return starter
-    kept = (part for part in tree.body if not names & defined_names(ast.unparse(part)))
-    return "\n".join(map(ast.unparse, kept))
+def _without_starters(code: str, answered: set[str], template: Template) -> str:
+    """A definition left as it came must not overwrite the answer that an earlier cell gave."""
+    trees = (parsed(slot.cell.source) for slot in template.slots if slot.role == "answer")
+    starters = {ast.dump(part) for tree in trees if tree for part in tree.body}
+    lines = code.split("\n")
+    tree = parsed(code)
+    for part in tree.body if tree else ():
+        if getattr(part, "name", "") in answered and ast.dump(part) in starters:
+            span = line_span(part)
+            lines[span] = [""] * len(lines[span])
+    return "\n".join(lines)

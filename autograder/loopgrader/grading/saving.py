@@ -7,6 +7,7 @@ from typing import Any
 
 from nbgrader import api
 from sqlalchemy import insert, update
+from sqlalchemy.exc import OperationalError
 
 from loopgrader.coursedir import Course
 from loopgrader.errors import UserError
@@ -31,6 +32,16 @@ def check_points(ledger: Ledger, templates: Mapping[str, Template]) -> None:
 
 def save(course: Course, ledger: Ledger, records: Mapping[str, Record]) -> None:
     """In one transaction, and only what differs, so that doing it again changes nothing."""
+    try:
+        _save(course, ledger, records)
+    except OperationalError as error:
+        raise UserError(
+            f"The gradebook cannot be written: {error.orig}. The results are kept in autograded/. "
+            "Close whatever else has it open, and run the command again."
+        ) from error
+
+
+def _save(course: Course, ledger: Ledger, records: Mapping[str, Record]) -> None:
     submissions = _ensure_submissions(ledger, records)
     for student, submission in submissions.items():
         with suppress(ValueError):  # `load_scores` reports it

@@ -7,13 +7,15 @@ from datetime import datetime, timedelta
 
 import pytest
 from filelock import FileLock
-from support.submissions import EXERCISE, FILE, UNIT, Draft, grade, hand_in, needs_linux
+from support.submissions import EXERCISE, FILE, UNIT, Draft, grade, hand_in, needs_linux, start
 from typer.testing import CliRunner
 
 from loopgrader.cli import app
 from loopgrader.coursedir import Course
 from loopgrader.errors import UserError
+from loopgrader.execution.limits import Limits
 from loopgrader.grading import batch, saving
+from loopgrader.grading.grader import Options
 from loopgrader.grading.record import read_record
 from loopgrader.samples import write_sample_class
 from loopgrader.scores import load_scores
@@ -210,9 +212,20 @@ def test_a_run_cut_short_is_not_trusted_and_is_finished_later(graded, unsolved, 
     assert verdicts(grade(graded)[1])["=wrong"] == ("graded", 0)
 
 
-def test_a_second_run_at_once_is_refused(graded):
-    with FileLock(graded.root / ".grading.lock"), pytest.raises(UserError, match="Another run"):
-        grade(graded)
+def test_a_second_run_waits_for_the_first(graded):
+    with FileLock(graded.root / ".grading.lock"):
+        second = start(graded, "loopgrader", "grade", UNIT)
+        assert "Waiting" in second.stdout.readline()
+    assert "6 unchanged" in second.communicate()[0]
+
+
+def test_a_higher_time_limit_regrades_only_what_ran_out_of_time(graded, right):
+    hand_in(graded, "slow", right.add("import time\ntime.sleep(2)"))
+    runs = [
+        batch.grade_assignment(graded, UNIT, Options(limits=Limits.with_time(seconds))).graded
+        for seconds in (0.5, 3, 0.5)
+    ]
+    assert runs == [["slow"], ["slow"], []]
 
 
 def test_one_folder_is_graded_without_nbgrader(first_run):

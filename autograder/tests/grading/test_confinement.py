@@ -77,7 +77,7 @@ for name, code in {attempts!r}.items():
     try:
         exec(code)
         allowed.append(name)
-    except PermissionError:
+    except (PermissionError, ValueError):  # setrlimit raises the second
         pass
 import sample_library
 print(json.dumps([allowed, [name for name in os.environ if "INSTRUCTOR" in name]]))

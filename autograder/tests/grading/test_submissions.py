@@ -14,9 +14,8 @@ from loopgrader.grading.grader import Grader, Options
 
 pytestmark = needs_linux
 
-STUB = "def build_agent(model):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
-AGENT = "def build_agent(model):\n    return create_agent(model, [get_population])"
-AGENT_STUB = f"from langchain.agents import create_agent\n\n\n{STUB}"
+IMPORT = "from langchain.agents import create_agent"
+AGENT = f"{IMPORT}\ndef build_agent(model):\n    return create_agent(model, [get_population])"
 CHECKS = ("tool", "agent", "final", "hidden", "tool_hint", "agent_hint", "final_hint")
 
 
@@ -39,13 +38,18 @@ HARMLESS = {
     "warning": lambda d: d.wrap("tool_answer", "import warnings; warnings.warn('old')"),
     "copied answer": lambda d: d.copy("agent_answer", before="agent"),
     "copied test": lambda d: d.copy("agent").copy("tool", before="setup"),
-    "starter copied below": lambda d: d.copy("agent_answer", "agent", source=AGENT_STUB),
-    "starter copied above": lambda d: d.copy("agent_answer", "agent_answer", source=AGENT_STUB),
-    "new cell above the starter": lambda d: d.write("agent_answer", AGENT_STUB).add(
-        AGENT, "agent_answer"
+    "starter copied below": lambda d: d.copy(
+        "agent_answer", "agent", source=d.starter("agent_answer")
     ),
-    "new cell at the end": lambda d: d.write("agent_answer", AGENT_STUB).add(AGENT),
-    "answer in the test cell": lambda d: d.write("agent_answer", AGENT_STUB).wrap("agent", AGENT),
+    "starter copied above": lambda d: d.copy(
+        "agent_answer", "agent_answer", source=d.starter("agent_answer")
+    ),
+    "new cell above the starter": lambda d: d.undo("agent_answer").add(AGENT, "agent_answer"),
+    "starter without its comment": lambda d: d.add(
+        d.starter("agent_answer").replace("# YOUR CODE HERE", ""), "agent"
+    ),
+    "new cell at the end": lambda d: d.undo("agent_answer").add(AGENT),
+    "answer in the test cell": lambda d: d.undo("agent_answer").wrap("agent", AGENT),
     "answer as Markdown": lambda d: d.retype("tool_answer", "markdown"),
     "given as raw": lambda d: d.retype("given", "raw"),
     "stripped": lambda d: d.strip(),
@@ -62,7 +66,7 @@ HARMLESS = {
     "shell and magics": lambda d: d.wrap(
         "tool_answer", "%pip install x\n!ls\nfiles = !ls\n%matplotlib inline"
     ),
-    "cell magic": lambda d: d.write("agent_answer", f"%%time\n{AGENT_STUB}\n{AGENT}"),
+    "cell magic": lambda d: d.write("agent_answer", f"%%time\n{AGENT}"),
     "input": lambda d: d.wrap("tool_answer", "name = input('Name?')\nprint(name)"),
     "input in a loop": lambda d: d.add("while input() != 'quit':\n    pass", "tool_answer"),
     "getpass": lambda d: d.wrap("tool_answer", "import getpass\nkey = getpass.getpass()"),
@@ -104,14 +108,14 @@ def test_right_work_gets_full_marks(grader, right, case):
 def test_each_repair_is_reported_and_sound_work_has_none(grader, right):
     assert run(grader, right).record.repairs == ()
     right.delete("tool").write("given", "").copy("agent_answer", "agent").move("final", "setup")
-    right.retype("tool_answer", "raw").add("import os; os._exit(1)")
+    right.retype("tool_answer", "raw").add("import os\nos._exit(1)")
     assert {note.english for note in run(grader, right).record.repairs} == {
         "The read-only cell given was edited. The original was used.",
         "The cell tool_answer had been turned into text, and was run as code.",
         "The cell agent_answer was there more than once.",
         "The cell tool was missing, and was put back.",
         "The cell final was out of order, and was moved back.",
-        f"Cell {len(right.cells) + 1} hung or crashed. That code was skipped, and the rest was graded.",
+        "The cell that begins “import os” hung or crashed. The rest of the code was graded.",
     }
 
 
@@ -142,7 +146,7 @@ def test_an_untouched_try_cell_runs_only_if_its_names_are_used(grader, right):
 RUNAWAYS = {
     "endless loop": ("while True: pass", "too_slow"),
     "swallows interrupts": (
-        "while True:\n        try:\n            while True: pass\n        except BaseException: pass",
+        "while True:\n        try:\n            while 1: pass\n        except: pass",
         "too_slow",
     ),
     "sleeps": ("import time; time.sleep(1000)", "too_slow"),
@@ -244,7 +248,9 @@ def test_a_students_markup_is_never_live(grader, right):
     right.add(markup, kind="markdown").add(markup, kind="raw").write("title", markup)
     right.add(f"from IPython.display import HTML\ndisplay(HTML({markup!r}))")
     right.cell("try")["outputs"] = [{"output_type": "display_data", "data": {"text/html": markup}}]
-    right.write("final_answer", f"def final_answer(agent, question):\n    return {markup!r}")
+    right.write(
+        "final_answer", f"def final_answer(agent, question):\n    raise OSError({markup!r})"
+    )
     cells = json.loads(run(grader, right).notebook)["cells"]
     texts = [cell["source"] for cell in cells if cell["cell_type"] != "code"]
     outputs = [out.get("data", {}) for cell in cells for out in cell.get("outputs", ())]

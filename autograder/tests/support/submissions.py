@@ -32,7 +32,8 @@ class Draft:
     """A notebook that a student is working on. Cells are named by their ids."""
 
     def __init__(self, course, answer=SOLUTION, exercise=EXERCISE):
-        self.content = _samples(course, exercise).notebook(answer)
+        self._samples = _samples(course, exercise)
+        self.content = self._samples.notebook(answer)
         self.cells = self.content["cells"]
 
     def cell(self, name):
@@ -41,6 +42,12 @@ class Draft:
     def write(self, name, source):
         self.cell(name)["source"] = source
         return self
+
+    def starter(self, name):
+        return next(c["source"] for c in self._samples.notebook(None)["cells"] if c["id"] == name)
+
+    def undo(self, name):
+        return self.write(name, self.starter(name))
 
     def wrap(self, name, before="", after=""):
         return self.write(name, f"{before}\n{self.cell(name)['source']}\n{after}")
