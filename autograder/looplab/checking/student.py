@@ -122,7 +122,8 @@ class Student:
     def attempt_run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
         """Like `run`, but leave an exception in `Run.error` for the check to judge."""
         if not isinstance(agent, Remote):
-            raise Failure(mistakes.NOT_AN_AGENT, got=repr(agent))
+            mistake = mistakes.RETURNS_NOTHING if agent is None else mistakes.NOT_AN_AGENT
+            raise Failure(mistake, got=repr(agent))
         is_text = isinstance(question, str)
         state = {"messages": [Message("human", question)]} if is_text else question
         asked = question if is_text else _shown(question)

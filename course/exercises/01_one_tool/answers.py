@@ -184,3 +184,33 @@ def made_up_answer():
 def fixed_position():
     def final_answer(agent, question):
         return agent.invoke({"messages": question})["messages"][3].text
+
+
+@wrong("final", caught_by="answer_after_any_rounds", mistake="not_the_answer")
+def first_ai_text():
+    def final_answer(agent, question):
+        messages = agent.invoke({"messages": question})["messages"]
+        return next(m.text for m in messages if m.type == "ai" and m.text)
+
+
+@wrong("tool", caught_by="unknown_country", mistake="other_figure")
+def suggests_another_figure():
+    def get_population(country: str) -> str:
+        """Look up the population of a country."""
+        return str(POPULATION_MILLIONS.get(country, f"{country}? Try Spain (47)"))
+
+
+@wrong("agent", caught_by="agent_uses_tool", mistake="returns_nothing")
+def forgets_to_return():
+    from langchain.agents import create_agent
+
+    def build_agent(model):
+        create_agent(model, tools=[get_population])
+
+
+@right("tool")
+def with_an_exponent():
+    def get_population(country: str) -> str:
+        """Look up the population of a country."""
+        millions = POPULATION_MILLIONS.get(country)
+        return f"{millions * 1e6:.2e}" if millions else f"{country}?"

@@ -27,7 +27,12 @@ WRONG_FIGURE = Mistake(
 UNKNOWN_COUNTRY = Mistake(
     "unknown_country",
     "From this text, the model cannot tell which country the tool knows nothing about.",
-    "Put the name that was asked for in the text, and give no figure.",
+    "Put the name that was asked for in the text.",
+)
+OTHER_FIGURE = Mistake(
+    "other_figure",
+    "The text for an unknown country holds another country's figure, which could mislead a model.",
+    "Say that you have no figure for that country, and leave the table's figures out.",
 )
 NOT_THE_ANSWER = Mistake(
     "not_the_answer",
@@ -44,7 +49,8 @@ def gives_figure(student: Student, country: str, millions: int) -> None:
 def names_unknown(student: Student, country: str) -> None:
     text = student.use_tool("get_population", country)
     expect.text(text, country, mistake=UNKNOWN_COUNTRY)
-    expect.text_without(text, 125, 129, 47, 46, 52, mistake=UNKNOWN_COUNTRY)
+    figures = [(millions, millions * 1_000_000) for millions in (125, 129, 47, 46, 52)]
+    expect.text_without(text, *figures, mistake=OTHER_FIGURE)
 
 
 def looks_up(student: Student, country: str, millions: int) -> None:
@@ -57,9 +63,11 @@ def looks_up(student: Student, country: str, millions: int) -> None:
     )
 
 
-def returns_answer(student: Student, question: str, rounds: int, reply: str) -> None:
+def returns_answer(student: Student, question: str, remarks: list[str], reply: str) -> None:
+    """The model makes a tool call beside each remark, then replies."""
     atlas = student.tool("atlas", "A page of the atlas.", query="string")
-    agent = student.agent([call("atlas", query=question)] * rounds + [reply], atlas)
+    requests = [{"say": remark, "calls": [call("atlas", query=question)]} for remark in remarks]
+    agent = student.agent([*requests, reply], atlas)
     run = student.observe("final_answer", agent, question)
     expect.question_sent(run, question)
     expect.equal(run.value, reply, NOT_THE_ANSWER)
@@ -86,4 +94,4 @@ def agent_uses_tool(student: Student) -> None:
 @visible("final", points=1)
 def answer_is_text(student: Student) -> None:
     """`final_answer` returns the text of the model's answer"""
-    returns_answer(student, "What is the capital of Peru?", 1, "The capital is Lima.")
+    returns_answer(student, "What is the capital of Peru?", [""], "The capital is Lima.")

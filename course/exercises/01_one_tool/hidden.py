@@ -29,4 +29,4 @@ def agent_on_other_country(student: Student) -> None:
 @hidden(points=1)
 def answer_after_any_rounds(student: Student) -> None:
     """`final_answer` works however many tools the agent calls"""
-    returns_answer(student, student.word(), 2, student.word())
+    returns_answer(student, student.word(), [student.word(), ""], student.word())

@@ -52,7 +52,7 @@ def whitelist_and_stream():
         if set(expression) <= set("0123456789+-*/(). "):
             try:
                 return f"{eval(expression):g}"
-            except (SyntaxError, ZeroDivisionError):
+            except (SyntaxError, ArithmeticError, TypeError):
                 pass
         return f"{expression}?"
 
@@ -69,7 +69,8 @@ def hard_coded():
     @tool
     def calculator(expression: str) -> str:
         """Arithmetic."""
-        return str({"12 * 7": 84, "(20 + 5) / 2": 12.5, "83 * 83": 6889}.get(expression, "?"))
+        values = {"12 * 7": 84, "(20 + 5) / 2": 12.5, "20 - 45": -25, "83 * 83": 6889}
+        return str(values.get(expression, "?"))
 
     def tools_used(agent, question):
         agent.invoke({"messages": question})
@@ -234,3 +235,60 @@ def bare_list_as_input():
 def made_up_list():
     def tools_used(agent, question):
         return ["search", "get_weather", "calculator"]
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="tool_raised")
+def raises_on_mixed_types():
+    from simpleeval import InvalidExpression, simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(simple_eval(expression))
+        except (InvalidExpression, SyntaxError, ArithmeticError) as error:
+            return repr(error)
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="tool_raised")
+def raises_on_overflow():
+    from simpleeval import InvalidExpression, simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(simple_eval(expression))
+        except (InvalidExpression, SyntaxError, ZeroDivisionError, TypeError) as error:
+            return repr(error)
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="wrong_arithmetic")
+def drops_the_sign():
+    from simpleeval import simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(abs(simple_eval(expression)))
+        except Exception as error:
+            return repr(error)
+
+
+@wrong("lookups", caught_by="search_finds_keyword", mistake="punctuation")
+def splits_on_spaces():
+    def search(query: str) -> str:
+        """Facts by keyword."""
+        return next((FACTS[word] for word in query.lower().split() if word in FACTS), "?")
+
+
+@right("lookups")
+def strips_marks_and_writes_json():
+    import json
+
+    def search(query: str) -> str:
+        """Facts by keyword."""
+        words = [word.strip("?!.,") for word in query.lower().split()]
+        return json.dumps({"facts": [FACTS[word] for word in words if word in FACTS]})
+
+    def get_weather(city: str) -> str:
+        """Weather by city."""
+        return json.dumps({city: WEATHER.get(city, "no report")})

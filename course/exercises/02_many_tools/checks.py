@@ -46,6 +46,11 @@ WHOLE_QUERY = Mistake(
     "`search` finds a keyword on its own, but not among other words.",
     "Look for each keyword inside the query, wherever it stands.",
 )
+PUNCTUATION = Mistake(
+    "punctuation",
+    "`search` misses a keyword that has a punctuation mark next to it.",
+    "`split()` leaves the mark on the word. Look for each keyword inside the whole query.",
+)
 LETTER_CASE = Mistake(
     "letter_case",
     "`search` misses a keyword that is written with capitals.",
@@ -69,7 +74,7 @@ EMPTY_TEXT = Mistake(
 WRONG_ARITHMETIC = Mistake(
     "wrong_arithmetic",
     "The calculator's text does not hold the value of the expression.",
-    "Run `calculator.invoke` on an expression with brackets and a division, and read its text.",
+    "Run `calculator.invoke` on brackets, a division and a negative result, and read its text.",
 )
 MADE_UP_VALUE = Mistake(
     "made_up_value",
@@ -166,6 +171,7 @@ def search_finds_keyword(student: Student) -> None:
     """`search` finds a keyword in a query, or says that it has no answer"""
     keyword = "everest"
     finds_fact(student, keyword, f"how high is {keyword} in metres")
+    gives_entry(student, "search", "How high is Everest?", FACTS[keyword], PUNCTUATION)
     gives_entry(student, "search", "Atlantis", None, EMPTY_TEXT)
 
 
@@ -181,7 +187,11 @@ def arithmetic(student: Student) -> None:
     """The calculator gives a value, or says that there is none"""
     calculates(student, "12 * 7", 84)
     calculates(student, "(20 + 5) / 2", 12.5)
+    calculates(student, "20 - 45", -25)
     declines(student, "1 / 0", "a dozen eggs")
+    # A calculator may work these out or decline them, but it must not raise.
+    for expression in ("2^0.5", "10.0**400", "'a'+1"):
+        expect.text(student.use_tool("calculator", expression), mistake=EMPTY_TEXT)
 
 
 @visible("calculator", points=1)

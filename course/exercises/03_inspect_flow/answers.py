@@ -98,3 +98,12 @@ def counts_results():
 def first_round_only():
     def count_tool_calls(messages):
         return len(messages[1].tool_calls)
+
+
+@right("describe")
+def content_first_and_cut_short():
+    def describe(messages):
+        return [
+            f"{type(m).__name__}: {m.text[:80] or [call['name'] for call in m.tool_calls]}"
+            for m in messages
+        ]

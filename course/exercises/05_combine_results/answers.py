@@ -16,7 +16,7 @@ def grouped_digits():
     def search(text: str):
         """Population by country."""
         found = [name for name in POPULATIONS if words(name)[0] in words(text)]
-        return f"{text} (2020): {POPULATIONS[found[0]]:,}" if found else f"? {list(POPULATIONS)}"
+        return f"{text} (2020): {POPULATIONS[found[0]]:,}" if found else "I know 6 countries"
 
     def calculator(formula: str):
         """Arithmetic."""
@@ -41,7 +41,7 @@ def translation_table_and_whitelist():
         for country, inhabitants in POPULATIONS.items():
             if country.lower().translate(UNACCENTED) in query.lower().translate(UNACCENTED):
                 return f"{inhabitants:,}".replace(",", ".")
-        return f"{query}?"
+        return f"{query}: 0 matches"
 
     @tool
     def calculator(expression: str) -> str:
@@ -49,7 +49,7 @@ def translation_table_and_whitelist():
         if set(expression) <= set("0123456789+-*/(). "):
             try:
                 return str(float(eval(expression)))
-            except (SyntaxError, ZeroDivisionError):
+            except (SyntaxError, ArithmeticError, TypeError):
                 pass
         return f"{expression}?"
 
@@ -146,3 +146,53 @@ def made_up_messages():
     def build_agent(model):
         total = AIMessage("157251409")
         return RunnableLambda(lambda state: {"messages": [*state["messages"], total]})
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="tool_raised")
+def raises_on_mixed_types():
+    from simpleeval import InvalidExpression, simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(simple_eval(expression))
+        except (InvalidExpression, SyntaxError, ArithmeticError) as error:
+            return repr(error)
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="tool_raised")
+def raises_on_overflow():
+    from simpleeval import InvalidExpression, simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(simple_eval(expression))
+        except (InvalidExpression, SyntaxError, ZeroDivisionError, TypeError) as error:
+            return repr(error)
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="wrong_arithmetic")
+def drops_the_sign():
+    from simpleeval import simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(abs(simple_eval(expression)))
+        except Exception as error:
+            return repr(error)
+
+
+@wrong("search", caught_by="anywhere_in_query", mistake="made_up_figure")
+def zero_when_unknown():
+    def search(query: str) -> str:
+        """Population by country."""
+        return f"Population: {sum(POPULATIONS[name] for name in POPULATIONS if name in query)}"
+
+
+@wrong("search", caught_by="anywhere_in_query", mistake="made_up_figure")
+def guesses_when_unknown():
+    def search(query: str) -> str:
+        """Population by country."""
+        return str(next((POPULATIONS[name] for name in POPULATIONS if name in query), 1_000_000))

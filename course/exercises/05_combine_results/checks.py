@@ -1,7 +1,9 @@
 """The visible checks and the hints of exercise 5."""
 
+import re
+
 from looplab.checking import Mistake, Student, answer, asks, call, expect, human, result, visible
-from looplab.checking.wording import fold, mentions
+from looplab.checking.wording import fold, mentions, readings
 
 HINTS = {
     "search": [
@@ -54,6 +56,11 @@ NOT_ASKED_FOR = Mistake(
     "`search` gave the figure of a country that the query does not name.",
     "Return only the figure that matches. When none does, say so.",
 )
+MADE_UP_FIGURE = Mistake(
+    "made_up_figure",
+    "The query names no country of the table, yet `search` gave a figure. A model would add it up.",
+    "Say in words that you found nothing, with no stand-in such as 0.",
+)
 EMPTY_TEXT = Mistake(
     "empty_text",
     "The tool had no answer and returned empty text, which tells the model nothing.",
@@ -62,7 +69,7 @@ EMPTY_TEXT = Mistake(
 WRONG_ARITHMETIC = Mistake(
     "wrong_arithmetic",
     "The calculator's text does not hold the value of the expression, with all its digits.",
-    "Run `calculator.invoke` on a large sum and on a division, and read its text.",
+    "Run `calculator.invoke` on a large sum, a division and a negative result, and read its text.",
 )
 MADE_UP_VALUE = Mistake(
     "made_up_value",
@@ -81,12 +88,21 @@ BROKEN_CHAIN = Mistake(
 )
 
 
+def gives_a_population(text: str) -> bool:
+    """A stand-in such as 0 or -1, or a large figure. A year or a count of results is neither."""
+    counts = re.search(
+        r"results|matches|hits|countries|resultados|coincidencias|paises", fold(text)
+    )
+    return any(number >= 10_000 or (number <= 0 and not counts) for number in readings(text))
+
+
 def finds(student: Student, query: str, figure: int | None, mistake: Mistake) -> None:
     """The text holds this figure and no other of the table; with `None`, no figure at all."""
     text = student.use_tool("search", query)
     expect.text(text, *([figure] if figure else []), mistake=mistake)
     others = [other for other in POPULATIONS.values() if other != figure]
     expect.text_without(text, *others, mistake=NOT_ASKED_FOR)
+    expect.that(bool(figure) or not gives_a_population(text), MADE_UP_FIGURE, got=repr(text))
 
 
 def finds_anywhere(student: Student, country: str, *more_queries: str) -> None:
@@ -169,7 +185,10 @@ def case_and_accents(student: Student) -> None:
 def arithmetic(student: Student) -> None:
     """The calculator gives a value in full, or says that there is none"""
     values = {"126014024 + 31237385": 157_251_409, "(20 + 5) / 2": 12.5, "1 / 0": None}
-    calculator_gives(student, {**values, "a dozen eggs": None})
+    calculator_gives(student, {**values, "20 - 45": -25, "a dozen eggs": None})
+    # A calculator may work these out or decline them, but it must not raise.
+    for expression in ("2^0.5", "10.0**400", "'a'+1"):
+        expect.text(student.use_tool("calculator", expression), mistake=EMPTY_TEXT)
 
 
 @visible("calculator", points=1)
