@@ -78,7 +78,8 @@ class Grader:
         self._private = [course.root, CONTENT, *private]
         self._launcher: Launcher | None = None
         self._verified: dict[str, Future[Graded]] = {}
-        self.jobs = options.jobs or default_jobs()
+        # One more than the cores, since a child idles while it is being judged.
+        self.jobs = options.jobs or available_cores() + 1
         self._pool = ThreadPoolExecutor(self.jobs)
         self.recogniser = Recogniser(course)
         self.templates = {
@@ -193,7 +194,5 @@ class Grader:
         return Graded(record, autograded_notebook(template, cells, judged.runs, record), error)
 
 
-def default_jobs() -> int:
-    """One more than the cores, since a child idles while it is being judged."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return (cores or 1) + 1
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
