@@ -88,6 +88,29 @@ def tool_like(name, description, result="47", /, **types):
             "search(population of Japan) + search(population of Spain)"
             " → calculator(125000000 - 47000000)",
         ),
+        ("Weather in Paris, France and Austin, TX", "get_weather(Paris) + get_weather(Austin)"),
+        ("¿Qué tiempo hace en Lima (Perú)?", "get_weather(Lima)"),
+        ("Weather in Lima, Singapore", "get_weather(Lima) + get_weather(Singapore)"),
+        ("Weather in Peru, Chile", "get_weather(Peru) + get_weather(Chile)"),
+        ("How is the weather in Lima in January?", "get_weather(Lima)"),
+        ("Is Madrid warmer than Oslo?", "get_weather(Madrid) + get_weather(Oslo)"),
+        ("¿Está nevando en Oslo?", "get_weather(Oslo)"),
+        (
+            "What is the weather in Oslo and 10% of the population of Spain?",
+            "get_weather(Oslo) + search(population of Spain) → calculator(47000000 * 0.1)",
+        ),
+        (
+            "¿Cuál es la mitad de la población de México?",
+            "search(población de México) → calculator(129000000 / 2)",
+        ),
+        (
+            "What is the average population of Japan and Spain?",
+            "search(population of Japan) + search(population of Spain)"
+            " → calculator((125000000 + 47000000) / 2)",
+        ),
+        ("What is the average of 3, 4 and 8?", "calculator((3 + 4 + 8) / 3)"),
+        ("What is 2.5 million divided by 4?", "calculator(2500000 / 4)"),
+        ("What is the difference between 10 and 4?", "calculator(10 - 4)"),
         ("Pay Ana", "none"),
         ("Gracias", "none"),
     ],
@@ -245,3 +268,24 @@ def test_any_text_gets_the_same_reply_twice(question):
 def test_a_follow_up_about_a_city_does_not_ask_for_its_capital():
     history = run("What is the weather in the capital of Mexico?")
     assert calls_in(run("And in Oslo?", history=history)[len(history) :]) == "get_weather(Oslo)"
+
+
+@pytest.mark.parametrize(
+    ("question", "first_round"),
+    [
+        ("What is the weather in Norway's capital?", "capital(Norway)"),
+        ("What is the capital of Norway and its weather?", "capital(Norway)"),
+        ("¿Cuál es la capital de Noruega y qué tiempo hace?", "capital(Noruega)"),
+        ("Weather in Lima and in the capital of Norway?", "get_weather(Lima) + capital(Norway)"),
+        ("Weather in Lima and in Norway's capital?", "get_weather(Lima) + capital(Norway)"),
+    ],
+)
+def test_the_weather_of_a_capital_waits_for_its_name(question, first_round):
+    capital = tool_like("capital", "Of a country.", "Oslo", country="string")
+    assert calls_in(run(question, [get_weather, capital])) == f"{first_round} → get_weather(Oslo)"
+
+
+def test_a_calculation_that_it_cannot_read_is_admitted():
+    answer = run("What is the population of Japan if it grows by 5%?")[-1].text
+    assert "125 million" in answer
+    assert "did not follow the calculation" in answer

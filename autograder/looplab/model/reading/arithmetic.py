@@ -2,6 +2,7 @@
 
 import ast
 import re
+from decimal import Decimal
 
 from looplab.model.reading import vocabulary as v
 from looplab.model.reading.toolbox import Run, Tool
@@ -11,17 +12,28 @@ _OPERAND = r"[( ]{0,20}-?\d+(?:\.\d+)?(?:e[+-]?\d+)?[) ]{0,20}"
 _STEP = rf"(?:\*\*|//|[-+*/%]){_OPERAND}"
 _EXPRESSION = re.compile(rf"(?<![\w.]){_OPERAND}(?:{_STEP})+")
 _SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_SCALED = re.compile(rf"(?<![\d.])\d+(?:\.\d+)? ({'|'.join(v.SCALES)})(?:es)?\b")
+_AVERAGE = re.compile(rf"{v.AVERAGE} (?:of|de) {_NUMBER}(?:(?:,|,? and| y) {_NUMBER})+")
+_SHARE = re.compile(rf"(?<![\d.])({_NUMBER}) ?{v.PERCENT} (?:of|del?)\b")
 MAX_EXPRESSION = 400
 
 
 def read_arithmetic(question: str) -> tuple[list[str], list[str]]:
     """The whole expressions in a question, and the steps ("* 2") to apply to a result."""
     text = re.sub(r"[$€£]", "", with_digits(question))
+    text = _SCALED.sub(_multiplied_out, text)
+    text = _AVERAGE.sub(lambda listed: average(re.findall(_NUMBER, listed[0])), text)
     for pattern, symbols in v.ARITHMETIC:
         text = re.sub(pattern, symbols, text)
+    text = _SHARE.sub(lambda share: f"* {Decimal(share[1]) / 100:f}", text)
     expressions = [_balanced(found) for found in _EXPRESSION.findall(text)]
     steps = re.findall(rf"(?<!\w)(?!-\d)(?:{_STEP})+", _EXPRESSION.sub(" ", text))
     return expressions, [_balanced(step) for step in steps]
+
+
+def average(values: list[str]) -> str:
+    return f"({' + '.join(values)}) / {len(values)}"
 
 
 def calculate(run: Run, expression: str, label: str = "") -> str | None:
@@ -41,6 +53,10 @@ def calculate(run: Run, expression: str, label: str = "") -> str | None:
     shown = f"{expression} = {result}" if value == result else result
     run.findings.append(f"{label}: {shown}" if label else shown)
     return value
+
+
+def _multiplied_out(scaled: re.Match[str]) -> str:
+    return f"{Decimal(scaled[0].split()[0]).scaleb(v.SCALES[scaled[1]]):f}"
 
 
 def _value(result: str) -> str | None:

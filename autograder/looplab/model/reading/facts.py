@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from looplab.model.reading import vocabulary as v
-from looplab.model.reading.arithmetic import calculate, read_arithmetic
+from looplab.model.reading.arithmetic import average, calculate, read_arithmetic
+from looplab.model.reading.places import cities_in, places_in
 from looplab.model.reading.toolbox import Run
 from looplab.model.reading.words import (
     capitalised_names,
@@ -12,10 +13,11 @@ from looplab.model.reading.words import (
     find,
     fold,
     meaning,
-    names,
     quantity,
     starts,
 )
+
+_OWNER = r"(?:the|las?|(?:\w+ )?\w+['’]s) "
 
 
 class Mention(NamedTuple):
@@ -50,6 +52,8 @@ def research(run: Run, question: str, earlier: list[str], latest: str | None) ->
         for need, text in answers.items()
         if need.topic != "capital"
     }
+    # A temperature is not added to a population.
+    figures = {need: one for need, one in figures.items() if need.topic != "weather"} or figures
     expressions, steps = read_arithmetic(question)
     values = [calculate(run, expression) for expression in expressions]
     if per_head:
@@ -62,6 +66,8 @@ def research(run: Run, question: str, earlier: list[str], latest: str | None) ->
         values = list(figures.values())
         if len(values) > 1 and (operator := _operator(question, steps)):
             values = [_combine(run, values, operator)]
+        elif not steps and find(v.CALCULATION, question) and needs[0].topic != "weather":
+            run.troubles.append(run.say("unread_calculation"))
     elif latest and not expressions and not capitalised_names(question)[1:]:
         values = [quantity(latest.rpartition("=")[2])]
     for value in values[-1:] if expressions else values:
@@ -79,7 +85,9 @@ def mentions(question: str) -> list[Mention]:
 
 
 def _needs(question: str, earlier: list[str]) -> list[Need]:
-    asked, places = mentions(question), names(question)
+    asked, places = mentions(question), places_in(question)
+    if {one.topic for one in asked} <= {"weather"}:
+        places = cities_in(question)
     if not asked and starts(v.FOLLOW_UP, question):
         needs = next(filter(None, (_needs(said, []) for said in earlier if mentions(said))), [])
         via_capital = any(need.of_capital for need in needs)
@@ -90,6 +98,7 @@ def _needs(question: str, earlier: list[str]) -> list[Need]:
     owners = {place.end + 3: place for place in places if starts("['’]s ", question[place.end :])}
     free = [place for place in places if place not in owners.values()]
     needs = []
+    carried = None  # the topic that is being asked of capitals
     for at, mention in enumerate(asked):
         before = asked[at - 1] if at else None
         later = [place for place in free if place.start > mention.start]
@@ -103,13 +112,17 @@ def _needs(question: str, earlier: list[str]) -> list[Need]:
             subjects = [place.text for place in places if place.start < mention.start] or subjects
         elif not at and find(r"\b(?:than|mas .* que)\b", question):
             subjects = [place.text for place in places]
-        subjects = subjects or _earlier_places(earlier)
         following = asked[at + 1] if at + 1 < len(asked) else None
         leads = _leads_to_capital(question, mention, following)
+        if not (leads and following and following.start in owners):
+            subjects = subjects or _earlier_places(earlier)
         of_capital = leads or bool(
             before
             and before.topic == "capital"
-            and find(r"\b(?:there|that city|alli|ahi|esa ciudad)\b", question[mention.end :])
+            and (
+                find(r"\b(?:there|that city|alli|ahi|esa ciudad)\b", question[mention.end :])
+                or (mention.topic == "weather" and not later and mention.start not in owners)
+            )
         )
         # In "the weather in the capital of Peru and in Oslo", Oslo is no country.
         cities = {place.text for place in later if place.after in ("in", "en")}
@@ -119,7 +132,22 @@ def _needs(question: str, earlier: list[str]) -> list[Need]:
             Need(mention.topic, subject, of_capital and not (leads and subject in cities))
             for subject in subjects
         ]
+        carried = before and _asked_of_capital(question, before, mention, carried)
+        needs += [Need(carried, subject, True) for subject in subjects if carried]
     return needs
+
+
+def _asked_of_capital(
+    question: str, before: Mention, mention: Mention, carried: str | None
+) -> str | None:
+    """The topic that reaches a capital, as in "the weather in Lima and in the capital of Peru"."""
+    between = question[before.end : mention.start]
+    if mention.topic != "capital":
+        return None
+    if before.topic == "capital":
+        return carried if find(rf"\b(?:and|y) (?:in |en )?{_OWNER}$", between) else None
+    listed = find(rf"\b(?:and|y) (?:in|of|en|de) {_OWNER}$", between)
+    return before.topic if listed or _leads_to_capital(question, before, mention) else None
 
 
 def _leads_to_capital(question: str, mention: Mention, following: Mention | None) -> bool:
@@ -134,7 +162,9 @@ def _leads_to_capital(question: str, mention: Mention, following: Mention | None
 
 def _earlier_places(earlier: list[str]) -> list[str]:
     for said in earlier:
-        if places := [name.text for name in names(said) if name.after in ("in", "en", "of", "de")]:
+        if places := [
+            name.text for name in places_in(said) if name.after in ("in", "en", "of", "de")
+        ]:
             return places
     return []
 
@@ -182,6 +212,8 @@ def _capital_in(text: str, country: str) -> str | None:
 
 def _operator(question: str, steps: list[str]) -> str | None:
     """How several figures are to be combined, leaving aside a step such as "add 5"."""
+    if find(v.AVERAGE, question):
+        return "average"
     asked = concepts(question)
     taken = {step.split()[0] for step in steps} - {"+"}
     return next((symbol for symbol in v.OPERATORS if symbol in asked - taken), None)
@@ -192,5 +224,7 @@ def _combine(run: Run, values: list[str | None], operator: str, label: str = "")
     if len(known) < len(values):
         run.troubles.append(run.say("no_figure"))
         return None
+    if operator == "average":
+        return calculate(run, average(known))
     joint = f" {operator} " if operator else " "
     return calculate(run, joint.join(known), label and run.say(label))

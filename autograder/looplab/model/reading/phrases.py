@@ -53,6 +53,10 @@ _PHRASES = {
         "I lack a figure, so I cannot do the calculation.",
         "Me falta una cifra, así que no puedo hacer el cálculo.",
     ),
+    "unread_calculation": (
+        "I am a simulator, and I did not follow the calculation that you asked for.",
+        "Soy un simulador y no he entendido el cálculo que pides.",
+    ),
     "calculation": ("the result of {subject}", "el resultado de {subject}"),
     "weather": ("weather in {subject}", "tiempo en {subject}"),
     "population": ("population of {subject}", "población de {subject}"),

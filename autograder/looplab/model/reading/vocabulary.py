@@ -4,7 +4,8 @@
 CONCEPTS = {
     "weather": "weather forecast* temperatur* rain raining rainy sunny hot cold clima climate "
     "tiempo pronostico* llueve llover* lloviendo meteo* calor frio degrees grados "
-    "umbrella paraguas",
+    "umbrella paraguas coat abrigo warm warmer warmest hotter hottest colder coldest cooler "
+    "snowing windy cloudy calid* caluros* fria nieva nevando nublado soleado lluvia",
     "celsius": "celsius centigrad*",
     "fahrenheit": "fahrenheit",
     "population": "population* inhabitant* residents populous poblacion* habitantes poblado",
@@ -105,11 +106,12 @@ SCALES = {
 }  # fmt: skip
 
 _N = r"(-?\d+(?:\.\d+)?)"
+PERCENT = r"(?:%|percent|per cent|por ciento)"
 _IT = r"(?: (?:it|that|this|them|the \w+|eso|el \w+|la \w+))?"
 # Rewrites from words to symbols, applied in order.
 ARITHMETIC = [
     (r"\d{4}-\d\d-\d\d", ""),
-    (rf"{_N} ?(?:%|percent|per cent|por ciento) (?:of|de) {_N}", r"\1 / 100 * \2"),
+    (rf"{_N} ?{PERCENT} (?:of|de|tip on) {_N}", r"\1 / 100 * \2"),
     (rf"(?:square root of|raiz cuadrada de) {_N}|sqrt\({_N}\)", r"\1\2 ** 0.5"),
     (
         rf"(?:add|sum|total|suma|sumar)(?: of| de)? {_N}(?:, {_N},?)? (?:and|to|y|a) {_N}",
@@ -120,7 +122,18 @@ ARITHMETIC = [
     (rf"(?:multiply|multiplica|product of|producto de) {_N} (?:by|and|por|y) {_N}", r"\1 * \2"),
     (rf"(?:divide) {_N} (?:by|entre|por) {_N}", r"\1 / \2"),
     (rf"(?:twice|double|el doble de) {_N}", r"\1 * 2"),
+    (rf"(?:triple|el triple de) {_N}", r"\1 * 3"),
     (rf"(?:half of|la mitad de) {_N}", r"\1 / 2"),
+    (rf"(?:a third of|un tercio de) {_N}", r"\1 / 3"),
+    (rf"(?:a quarter of|un cuarto de) {_N}", r"\1 / 4"),
+    (rf"(?:difference between|diferencia entre) {_N} (?:and|y) {_N}", r"\1 - \2"),
+    (r"(?<=\d) mod(?:ulo)? (?=\d)", " % "),
+    # With no number after them, these are steps to apply to a figure.
+    (r"\bhalf(?= (?:of|the|that|its)\b)|\bla mitad\b", "/ 2"),
+    (r"\ba third of\b|\bun tercio del?\b", "/ 3"),
+    (r"\ba quarter of\b|\bun cuarto del?\b", "/ 4"),
+    (r"\btripled?\b", "* 3"),
+    (r"\bsquare root\b|\braiz cuadrada\b", "** 0.5"),
     (rf"\bdivid\w+{_IT} (?:by|entre|por)\b|\bentre(?= \d)|÷", "/"),
     (rf"\bmultipl\w+{_IT} (?:by|por)\b|\btimes\b|\bpor(?= \(?\d)|(?<=[\d ])x(?= ?\d)|×", "*"),
     (r"\b(?:raised )?to the power of\b|\belevad[oa] a(?: la)?(?: potencia)?\b|\^", "**"),
@@ -132,7 +145,22 @@ ARITHMETIC = [
 ]
 
 PER_HEAD = r"\bper (?:head|capita|person|inhabitant)\b|\bpor (?:habitante|persona)\b"
-HOW_MANY_LIVE = r"how many (?:more )?people|people live|cuanta gente|cuantas personas"
+AVERAGE = r"\b(?:average|mean|promedio|media)\b"
+# Words that ask for more than the figures themselves.
+CALCULATION = rf"%|{AVERAGE}|\b(?:per ?cent|por ?cien|porcentaje|densi|fracti|fracci|propor)"
+HOW_MANY_LIVE = (
+    r"(?:how many (?:more )?|has more )people|people live|(?:cuanta|tiene mas) gente|"
+    r"cuantas personas"
+)
+# Written like the name of a place, but none.
+NOT_A_PLACE = (
+    r"january|february|march|april|may|june|july|august|september|october|november|december|"
+    r"enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre|"
+    r"spring|summer|autumn|winter|primavera|verano|otono|invierno|christmas|easter|navidad|like"
+)
+# Besides countries, what may follow a city to say where it is, as in "Austin, TX".
+REGIONS = r"england|inglaterra|scotland|escocia|usa|california|florida|texas|[a-z]{2}"
+CITY_STATES = {"singapore", "singapur", "monaco", "hong kong", "luxembourg", "luxemburgo"}
 NOT_WEATHER = r"cuanto tiempo"
 FOLLOW_UP = r"\W*(?:and|what about|how about|y|que tal)\b"
 QUESTION = (
@@ -158,6 +186,7 @@ IDIOMS = {
     "pay": r"\b(?:send|envia\w*|manda\w*) (?:\w+ )?(?:[$€]|[\d.,]+ (?:euro|dol|peso|sol))",
     "-": r"how many more|cuant\w+ (?:\w+ )?mas",
     "+": r"\+|\bsum[ae]\w*|\bmas (?:la|el) ",
+    "/": r"how many times|cuantas veces",
     "population": HOW_MANY_LIVE,
 }
 NAME_QUESTION = r"\b(?:what.*my name|who am i|know my name|como me llamo|cual.*mi nombre|quien soy)"
