@@ -52,8 +52,10 @@ def translated(source: Path, edition: str) -> str:
     if edition == "en":
         return text
     text = rewrite(text, source.suffix, translator(edition, domain_of(source)))
-    if source.suffix == ".ipynb":
-        return text.replace("looplab.setup()", rf"looplab.setup(edition=\"{edition}\")")
+    # Only where it is a statement: prose that mentions the call stays as it was translated.
+    quote = '\\"' if source.suffix == ".ipynb" else '"'
+    call = f"looplab.setup(edition={quote}{edition}{quote})"
+    text = re.sub(r"(?<!`)looplab\.setup\(\)", lambda match: call, text)
     return re.sub(r'(?m)^edition = "en"$', f'edition = "{edition}"', text)
 
 
