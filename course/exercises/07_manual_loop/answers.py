@@ -129,3 +129,34 @@ def one_reply_too_many():
                 messages += answer_calls(messages[-1], tools)
                 messages.append(bound.invoke(messages))
         return messages
+
+
+@wrong("calls", caught_by="any_mix_of_calls", mistake="wrong_result")
+def takes_a_key_error_for_an_unknown_tool():
+    from langchain.messages import ToolMessage
+
+    def answer_calls(reply, tools):
+        results = []
+        for call in reply.tool_calls:
+            try:
+                results.append({one.name: one for one in tools}[call["name"]].invoke(call))
+            except Exception as error:
+                text = call["name"] if isinstance(error, KeyError) else str(error)
+                results.append(ToolMessage(text, tool_call_id=call["id"], status="error"))
+        return results
+
+
+@wrong("calls", caught_by="any_mix_of_calls", mistake="failure_escaped")
+def catches_one_kind_of_exception():
+    from langchain.messages import ToolMessage
+
+    def answer_calls(reply, tools):
+        by_name, results = {one.name: one for one in tools}, []
+        for call in reply.tool_calls:
+            try:
+                if call["name"] not in by_name:
+                    raise RuntimeError(call["name"])
+                results.append(by_name[call["name"]].invoke(call))
+            except RuntimeError as error:
+                results.append(ToolMessage(str(error), tool_call_id=call["id"], status="error"))
+        return results

@@ -58,6 +58,11 @@ RAN_TWICE = Mistake(
     "A tool ran more than once for one call.",
     "Run the tool once and keep its result; a second run would repeat its effect.",
 )
+NOT_BOUND = Mistake(
+    "tool_not_passed",
+    "The model was not offered the tools, so it could not ask for any.",
+    "Call the model that `bind_tools` returns: `model` itself stays as it was.",
+)
 NOT_THE_HISTORY = Mistake(
     "not_the_history",
     "`run_loop` must return the whole conversation, as a list of message objects.",
@@ -109,6 +114,7 @@ def answers(student: Student, tools: list, *cases: tuple[ToolCall, str, bool]) -
 def loop(student: Student, script: list, tools: list, question: str, max_rounds: int) -> Run:
     run = student.observe("run_loop", student.model(script), tools, question, max_rounds)
     expect.question_sent(run, question)
+    expect.that(run.sent[0].tools, NOT_BOUND)
     expect.that(run.value is not None, mistakes.RETURNS_NOTHING, got="None")
     expect.that(isinstance(run.value, list) and run.value, NOT_THE_HISTORY, got=repr(run.value))
     # LangChain takes a dictionary or a pair as a message too, so those may open the list.

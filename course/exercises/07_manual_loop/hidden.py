@@ -6,9 +6,21 @@ from looplab.checking import Student, answer, asks, call, expect, hidden, human,
 from looplab.trace import ToolCall
 
 
+def tool_with_a_key_error(student: Student, key: str) -> object:
+    """It fails as a look-up of an unknown tool does, and must not be taken for one."""
+    getitem = student.make("pkgutil:resolve_name", "operator:getitem")
+    return student.make(
+        "langchain_core.tools:StructuredTool",
+        name="get_tides",
+        description="get_tides",
+        args_schema={"type": "object", "properties": {}},
+        func=student.make("functools:partial", getitem, {}, key),
+    )
+
+
 @hidden(points=1)
 def any_mix_of_calls(student: Student) -> None:
-    """Calls that work and calls that fail can come in any order"""
+    """Calls can work or fail in any order, and with any exception"""
     city, error, unknown = student.word(), student.word(), student.word()
     tools = [weather_tool(student), broken_tool(student, error)]
     answers(
@@ -19,6 +31,8 @@ def any_mix_of_calls(student: Student) -> None:
         (ToolCall("get_weather", {"city": city}, student.word()), city, False),
     )
     answers(student, tools)
+    failure = ToolCall("get_tides", {}, student.word()), error, True
+    answers(student, [tool_with_a_key_error(student, error)], failure)
 
 
 @hidden(points=1)

@@ -124,3 +124,14 @@ def changes_its_argument():
             if new is not None:
                 setattr(current, key, new)
         return current
+
+
+@wrong("extract", caught_by="any_follow_up", mistake="bad_reply")
+def misses_the_parsers_exception():
+    from pydantic import ValidationError
+
+    def extract(model, text):
+        try:
+            return model.with_structured_output(Filters, method="json_mode").invoke(text)
+        except ValidationError:
+            return None

@@ -11,8 +11,8 @@ HINTS = {
     "extract": [
         "`with_structured_output` gives you a model whose `invoke` returns your class.",
         "Try it on a request for 40 people, and look at the type of the exception.",
-        "Either catch only that type, or use `include_raw`, which reports a reply that does not "
-        "fit and raises nothing for it.",
+        'Either catch `ValueError` and nothing wider, or use `method="function_calling"` with '
+        "`include_raw`, which reports a reply that does not fit and raises nothing for it.",
     ],
     "follow_up": [
         "Use `extract`, and deal with its `None` first.",
@@ -65,7 +65,8 @@ GOOD_REPLY_LOST = Mistake(
 BAD_REPLY = Mistake(
     "bad_reply",
     "A reply that breaks the schema did not lead to `None`.",
-    "See what your call does with such a reply: it may raise, or hand you the error.",
+    "Such a reply raises `ValidationError` or `OutputParserException`, and both are a "
+    "`ValueError`. With `include_raw`, look at `parsed`.",
 )
 FAILURE_HIDDEN = Mistake(
     "failure_hidden",
@@ -110,10 +111,13 @@ def refuses(student: Student, **values: object) -> None:
     expect.that(run.error, TOO_LOOSE, expected="ValidationError", got=repr(run.value))
 
 
+def did_not_fit(run: Run) -> bool:
+    return bool(run.error) and run.error.kind in ("ValidationError", "OutputParserException")
+
+
 def extraction(student: Student, text: str, turn: dict, if_raised: Mistake | None = None) -> Run:
     run = student.attempt("extract", student.model([turn]), text)
-    unfit = run.error and run.error.kind in ("ValidationError", "OutputParserException")
-    expect.no_error(run, if_raised if unfit else None)
+    expect.no_error(run, if_raised if did_not_fit(run) else None)
     expect.question_sent(run, text)
     expect.equal(len(run.sent), 1, ASKED_AGAIN)
     return run
@@ -143,7 +147,8 @@ def passes_on(student: Student, failure: str) -> None:
 
 def merges(student: Student, before: dict, text: str, data: dict, after: dict) -> None:
     current = student.call("Filters", **before)
-    run = student.observe("follow_up", student.model([{"data": data}]), current, text)
+    run = student.attempt("follow_up", student.model([{"data": data}]), current, text)
+    expect.no_error(run, BAD_REPLY if did_not_fit(run) and after == before else None)
     expect.question_sent(run, text)
     expect.equal(fields_of(run.value), after, WRONG_MERGE)
     expect.equal(student.peek(current, "__dict__"), before, CHANGED_CURRENT)

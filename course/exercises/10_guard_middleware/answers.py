@@ -145,3 +145,19 @@ def limit_raises():
     def build_agent(model, tools, limit, max_calls):
         bound = middleware.ModelCallLimitMiddleware(run_limit=max_calls, exit_behavior="error")
         return create_agent(model, tools, middleware=[cap_refunds(limit), hide_cards(), bound])
+
+
+@wrong("cards", caught_by="any_card", mistake="card_sent")
+def leaves_the_models_own_messages():
+    from langchain.agents.middleware import wrap_model_call
+
+    def hide_cards():
+        @wrap_model_call
+        def masking(request, handler):
+            copies = [
+                one if one.type == "ai" else one.model_copy(update={"content": mask(one.content)})
+                for one in request.messages
+            ]
+            return handler(request.override(messages=copies))
+
+        return masking

@@ -60,7 +60,7 @@ WRONG_REFUSAL = Mistake(
 CARD_SENT = Mistake(
     "card_sent",
     "A card number reached the model.",
-    "Mask every message, tool results too, and give `handler` the request that has the copies.",
+    "Mask every message, whoever wrote it, and give `handler` the request that has the copies.",
 )
 HISTORY_MASKED = Mistake(
     "history_masked",
@@ -141,9 +141,9 @@ def cards_stay_home(run: Run, *cards: str) -> None:
             expect.equal(str(message), str(replace(original, text=masked)), REQUEST_DAMAGED)
 
 
-def hides(student: Student, typed: str, stored: str) -> None:
+def hides(student: Student, typed: str, stored: str, aside: str = "") -> None:
     lookup = call("find_order", order="A17")
-    script = [lookup, "I found your order."]
+    script = [{"say": aside, "calls": [lookup]}, "I found your order."]
     agent = guarded(student, script, shop_tools(student, stored), "hide_cards")
     run = student.attempt_run(agent, mentioning(typed))
     # The agent is correct, so only a broken request can upset its model.

@@ -1,6 +1,6 @@
 """The hidden checks of exercise 10."""
 
-from checks import caps, hides, stays_in_bounds
+from checks import caps, hides, mentioning, stays_in_bounds
 
 from looplab.checking import Student, call, hidden
 
@@ -22,7 +22,8 @@ def only_refunds_above_the_limit(student: Student) -> None:
 @hidden(points=1)
 def any_card(student: Student) -> None:
     """Any card number is hidden, wherever it appears"""
-    hides(student, some_card(student), some_card(student))
+    typed = some_card(student)
+    hides(student, typed, some_card(student), aside=mentioning(typed))
 
 
 @hidden(points=1)

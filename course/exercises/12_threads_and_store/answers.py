@@ -149,3 +149,12 @@ def title_as_thread_id():
     def chat(graph, user, title, text):
         config = {"configurable": {"thread_id": title}}
         return graph.invoke({"messages": text, "user": user}, config)["messages"][-1].text
+
+
+@wrong("notes", caught_by="many_notes", mistake="notes_lost")
+def a_notes_opening_as_its_key():
+    def save_note(store, user, note):
+        store.put((user,), note[:20], {"text": note})
+
+    def notes_of(store, user):
+        return [item.value["text"] for item in store.search((user,), limit=50)]

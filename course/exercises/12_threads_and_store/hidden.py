@@ -7,9 +7,9 @@ from looplab.checking import Student, expect, hidden
 
 @hidden(points=1)
 def many_notes(student: Student) -> None:
-    """A user can have many notes"""
-    user = student.word()
-    notes = [student.word() for _ in range(50)]
+    """A user can have many notes, however alike"""
+    user, opening = student.word(), " ".join(student.word() for _ in range(4))
+    notes = [f"{opening} {student.word()}" for _ in range(50)]
     keeps_notes(student, **{user: notes, user + student.word(): [student.word()]})
 
 

@@ -165,3 +165,37 @@ def resumes_a_fixed_thread():
 
     def decide(agent, thread_id, approved):
         return agent.invoke(Command(resume=approved), {"configurable": {"thread_id": "1"}})
+
+
+@wrong("graph", caught_by="several_invoices_wait", mistake="paid_unapproved")
+def looks_for_the_word_in_the_text():
+    from langgraph.graph import StateGraph
+
+    def build_graph(bank, limit, checkpointer):
+        def tell(state):
+            return bank.notify(**state) if state["amount"] > limit else None
+
+        def settle(state):
+            if state["amount"] > limit and "approve" not in interrupt({**state}):
+                return {"status": "rejected"}
+            bank.pay(**state)
+            return {"status": "paid"}
+
+        builder = StateGraph(dict).add_sequence([tell, settle]).set_entry_point("tell")
+        return builder.compile(checkpointer)
+
+
+@wrong("agent", caught_by="agent_waits", mistake="refusal_ignored")
+def a_refusal_counts_as_true():
+    from langchain.agents import create_agent
+
+    def build_agent(model, bank, checkpointer):
+        def pay(payee: str, amount: float) -> str:
+            """Pay an amount of money to a payee."""
+            return bank.pay(payee, amount) if interrupt(payee) else "no"
+
+        return create_agent(model, [pay], checkpointer=checkpointer)
+
+    def decide(agent, thread_id, approved):
+        resume = Command(resume="yes" if approved else "no")
+        return agent.invoke(resume, {"configurable": {"thread_id": thread_id}})["messages"][-1].text

@@ -26,7 +26,7 @@ HINTS = {
         "`interrupt`, just as a node can.",
         "A paused run waits for a `Command`, in the same thread. A new message starts a new run.",
         "You choose the value that `decide` resumes with: it only has to be one that your tool "
-        "understands.",
+        "understands. `HumanInTheLoopMiddleware` expects the `decisions` of lesson 13.",
     ],
 }
 
@@ -59,7 +59,13 @@ WRONG_NOTICES = Mistake(
 PAID_UNAPPROVED = Mistake(
     "paid_unapproved",
     "A payment that was not approved was made.",
-    "Compare the resume value with the one that approves: any text counts as true in an `if`.",
+    "Compare the whole resume value with `==`: any text counts as true in an `if`.",
+)
+REFUSAL_IGNORED = Mistake(
+    "refusal_ignored",
+    "`decide` was told not to approve, and the payment was made.",
+    "Follow `approved=False` from the value that `decide` resumes with to whatever reads it. Any "
+    "text but the empty one counts as true in an `if`.",
 )
 NOT_PAID = Mistake(
     "not_paid",
@@ -179,7 +185,7 @@ def agent_asks(student: Student, payee: str, amount: int, closing: str, **thread
         expect.no_error(run, OTHER_THREAD if run.mistake == mistakes.NO_QUESTION else None)
         expect.that("tool" in roles, OTHER_THREAD)
         payments += [(payee, amount)] if approved else []
-        records(student, bank, "payments", payments, NOT_PAID if approved else PAID_UNAPPROVED)
+        records(student, bank, "payments", payments, NOT_PAID if approved else REFUSAL_IGNORED)
         outcome = result("pay", payee, amount) if approved else result("pay", failed=None)
         expect.sequence(Run(sent=run.sent), human(), asks(payment), outcome, mistake=WRONG_RESULT)
         told = run.sent[-1].messages[-1].text

@@ -18,7 +18,8 @@ def several_invoices_wait(student: Student) -> None:
     limit = student.random.randint(10, 90)
     approved = student.word(), limit + 0.5, "approve"
     refused = student.word(), limit * 2, student.word()
-    waits_for(student, limit, approved, refused)
+    near_miss = student.word(), limit * 3, f"{approved[2]} {student.word()}"
+    waits_for(student, limit, approved, refused, near_miss)
 
 
 @hidden(points=1)

@@ -167,3 +167,44 @@ def every_request_stands_alone():
             return {"choice": next(iter(sources[0].search(stated.city, stated.max_price)), None)}
 
         return StateGraph(dict).add_node(find).set_entry_point("find").compile(checkpointer)
+
+
+@wrong("finder", caught_by="a_whole_conversation", mistake="filters_forgotten")
+def a_price_of_zero_counts_as_unstated():
+    from typing import Annotated, TypedDict
+
+    from langgraph.graph import StateGraph
+    from langgraph.types import Command, Send, interrupt
+
+    class Search(TypedDict):
+        request: str
+        city: str | None
+        max_price: float | None
+        hits: Annotated[list, collect]
+        left: int
+        choice: dict | None
+
+    def build_finder(model, sources, checkpointer):
+        def searches(update):
+            return Command(update=update, goto=[Send("ask", (at, update)) for at in positions])
+
+        def read(state):
+            stated = model.with_structured_output(Filters).invoke(state["request"])
+            known = {key: new or state.get(key) for key, new in stated}
+            return searches(known | {"hits": None, "left": 2})
+
+        def ask(task):
+            at, filters = task
+            return {"hits": sources[at].search(filters["city"], filters["max_price"])}
+
+        def decide(state):
+            hits = {hit["name"]: hit for hit in state["hits"]}
+            if not hits and state["max_price"] and state["left"]:
+                wider = {"max_price": 2 * state["max_price"], "left": state["left"] - 1}
+                return searches(wider | {"city": state["city"]})
+            name = interrupt({"options": list(hits)}) if len(hits) > 1 else min(hits, default=None)
+            return {"choice": hits.get(name)}
+
+        positions = range(len(sources))
+        builder = StateGraph(Search).add_node(read).add_sequence([ask, decide])
+        return builder.set_entry_point("read").compile(checkpointer)

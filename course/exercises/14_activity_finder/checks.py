@@ -41,8 +41,8 @@ WRONG_FILTERS = Mistake(
 FILTERS_FORGOTTEN = Mistake(
     "filters_forgotten",
     "A later request did not combine what it stated with the thread's last filters.",
-    "Keep the filters in the state, replace only the fields that are not `None`, and compile with "
-    "the checkpointer that you are given.",
+    "Keep the filters in the state, replace each field that is not `None` (0 is a price), and "
+    "compile with the checkpointer that you are given.",
 )
 WRONG_REFINEMENT = Mistake(
     "wrong_refinement",

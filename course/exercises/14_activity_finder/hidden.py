@@ -23,13 +23,16 @@ def a_whole_conversation(student: Student) -> None:
     here, there, budget = student.word(), student.word(), student.random.randint(5, 50)
     first, second = activity(student, here, budget * 3), activity(student, here, budget * 4)
     far = activity(student, there, budget * 7)
-    finder = Finder(student, [first | {"price": budget * 4}, second], [first, far])
+    free = activity(student, student.word(), 0)
+    finder = Finder(student, [first | {"price": budget * 4}, second], [first, far, free])
     searches = [(here, budget * factor) for factor in (1, 2, 4)]
     run = finder.ask(student.word(), {"city": here, "max_price": budget}, *searches)
     finder.offers(run, first, second)
     finder.picks(first)
     run = finder.ask(student.word(), {"city": there}, (there, budget * 4), (there, budget * 8))
     finder.chooses(run, far)
+    run = finder.ask(student.word(), {"city": free["city"], "max_price": 0}, (free["city"], 0))
+    finder.chooses(run, free)
 
 
 @hidden(points=1)
