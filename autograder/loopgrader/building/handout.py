@@ -17,7 +17,16 @@ from loopgrader.errors import UserError
 from looplab.i18n import catalogue_path
 from looplab.syllabus import load_syllabus
 
-_INSTRUCTOR_ONLY = {"filelock", "nbgrader", "nh3", "py-landlock", "pyseccomp", "rich", "typer"}
+_INSTRUCTOR_ONLY = {
+    "filelock",
+    "nbgrader",
+    "nh3",
+    "psutil",
+    "py-landlock",
+    "pyseccomp",
+    "rich",
+    "typer",
+}
 _SECRET_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS)")
 
 
@@ -44,7 +53,7 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
 
 
 def write_handout(course: Course, out: Path, assignments: list[str]) -> None:
-    files = student_files(course, assignments) | _kit_files(course.edition)
+    files = student_files(course, assignments) | kit_files(course.edition)
     out.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
@@ -65,7 +74,7 @@ def lay_workspace(folder: Path, edition: str) -> None:
         write_missing(folder, student_files(course, list(syllabus.assignments)))
 
 
-def _kit_files(edition: str) -> dict[str, bytes]:
+def kit_files(edition: str) -> dict[str, bytes]:
     package = Path(looplab.__file__).parent
     files = {
         f"kit/looplab/{path.relative_to(package).as_posix()}": path.read_bytes()

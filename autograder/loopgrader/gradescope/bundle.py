@@ -10,7 +10,7 @@ from string import Template
 
 import loopgrader
 from loopgrader.building.content import CONTENT, files_under
-from loopgrader.building.handout import _kit_files
+from loopgrader.building.handout import kit_files
 from loopgrader.coursedir import SETTINGS, Course
 from loopgrader.gradescope.results import failure
 from loopgrader.gradescope.running import ASSIGNMENT, COURSE
@@ -66,4 +66,4 @@ def _program_files(edition: str) -> dict[str, bytes]:
     project = Template((_TEMPLATES / "project.toml").read_text(encoding="utf-8")).substitute(
         version=metadata.version("looplab"), dependencies=json.dumps(dependencies, indent=4)
     )
-    return _kit_files(edition) | grader | {"kit/pyproject.toml": project.encode()}
+    return kit_files(edition) | grader | {"kit/pyproject.toml": project.encode()}

@@ -14,7 +14,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.output_parsers import JsonOutputParser, PydanticOutputParser
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
-from langchain_core.runnables import Runnable, RunnableMap, RunnablePassthrough
+from langchain_core.runnables import Runnable, RunnableLambda, RunnableMap, RunnablePassthrough
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, Field
@@ -89,7 +89,9 @@ class FakeModel(BaseChatModel):
             function = _describe(schema)["function"]
             named = {"name": function["name"], "schema": function["parameters"]}
             response_format = {"type": "json_schema", "json_schema": named}
-        return _parsed(self.bind(response_format=response_format), schema, include_raw)
+        return _parsed(
+            self.bind(response_format=response_format), _parser(schema, method), include_raw
+        )
 
     def _generate(
         self,
@@ -170,12 +172,19 @@ def _describe(tool: Any) -> Json:
     return known[key]
 
 
+def _parser(schema: Json | type | None, method: str) -> Runnable[Any, Any]:
+    """It raises what ChatOpenAI raises under the same method."""
+    if not (isinstance(schema, type) and issubclass(schema, BaseModel)):
+        return JsonOutputParser()
+    if method == "json_mode":
+        return PydanticOutputParser(pydantic_object=schema)
+    validate = schema.model_validate_json
+    return RunnableLambda(lambda reply: validate(reply.text))
+
+
 def _parsed(
-    model: Runnable[LanguageModelInput, AIMessage], schema: Json | type | None, include_raw: bool
+    model: Runnable[LanguageModelInput, AIMessage], parser: Runnable[Any, Any], include_raw: bool
 ) -> Runnable[LanguageModelInput, Any]:
-    parser = JsonOutputParser()
-    if isinstance(schema, type) and issubclass(schema, BaseModel):
-        parser = PydanticOutputParser(pydantic_object=schema)
     if not include_raw:
         return model | parser
     parse = RunnablePassthrough.assign(

@@ -89,7 +89,8 @@ def request_summary(request: ModelRequest) -> str:
 def _opening(run: Run) -> Scene:
     if run.resumed:
         note = _(
-            "The run goes on from its checkpoint. LangGraph does not count its first two steps."
+            "The run goes on from its checkpoint. A resumed run gets two steps for free, "
+            "so only the later ones count against the limit."
         )
         return Scene(_("Resumed"), 0, (), run.first, notes=[note], changes=_changes({}, run.first))
     written, values = messages_in(run.first), _changes({}, run.first)

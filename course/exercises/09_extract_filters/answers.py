@@ -49,6 +49,17 @@ def catches_the_validation_error():
             return None
 
 
+@right("extract")
+def json_schema_and_validation_error():
+    from pydantic import ValidationError
+
+    def extract(model, text):
+        try:
+            return model.with_structured_output(Filters, method="json_schema").invoke(text)
+        except ValidationError:
+            return None
+
+
 @wrong("follow_up", caught_by="any_follow_up", mistake="wrong_merge")
 def hard_coded():
     def follow_up(model, current, text):
