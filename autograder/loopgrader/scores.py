@@ -86,7 +86,7 @@ def load_scores(
     course.assignment(assignment)
     with course.gradebook() as gradebook:
         reader = _Reader(course, assignment, Ledger(course, gradebook, assignment))
-        everyone = {*reader.roster, *students_with_work(course, assignment)}
+        everyone = {*reader.roster, *students_with_work(course)}
         wanted = everyone if students is None else everyone & set(students)
         return {student: reader.score(student) for student in sorted(wanted)}
 

@@ -3,10 +3,13 @@
 import ast
 import re
 import symtable
+import threading
 import warnings
 from collections.abc import Iterator
 
 MAX_PARSED = 100_000
+# Before Python 3.11.8, two threads that parse at once can raise SystemError.
+_ONE_PARSER = threading.Lock()
 _FILE = "<submitted cell>"
 _DEFINITION = re.compile(r"(?m)^(?:(?:async )?def +(\w+)|class +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=))")
 
@@ -15,7 +18,8 @@ def parsed(source: str) -> ast.Module | None:
     """None for anything but plain Python of a usual size."""
     _silence_warnings()
     try:
-        return ast.parse(source, _FILE) if len(source) <= MAX_PARSED else None
+        with _ONE_PARSER:
+            return ast.parse(source, _FILE) if len(source) <= MAX_PARSED else None
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 

@@ -52,7 +52,7 @@ def library_paths() -> list[Path]:
 
 def secrets_among(libraries: Collection[Path]) -> list[Path]:
     """Settings files, and every installed copy of the solutions, this one or another's."""
-    places = [*_ENV_FILES, "loopgrader/_course"]
+    places = [*_ENV_FILES, ".git", "loopgrader/_course"]
     places += [f"{site}/loopgrader/_course" for site in ("*-packages", "python3*/*-packages")]
     folders = [path for path in libraries if path.is_dir()]
     return [path.resolve() for folder in folders for place in places for path in folder.glob(place)]

@@ -40,6 +40,9 @@ class Meter:
         return min(self._cpu_share, self._waiting_share) < 1
 
     def follow(self, child: Child) -> None:
+        self._total += TICK  # or else children that die young would never use up the time
+        if self._total > self._limits.notebook_seconds:
+            raise OutOfTime
         self._child = child
         self._process: psutil.Process | None = None
         self._looked = time.monotonic()

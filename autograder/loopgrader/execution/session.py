@@ -16,10 +16,9 @@ from loopgrader.execution.protocol import IMPORTING, READY
 from loopgrader.syntax import line_span, parsed
 from looplab.checking.exercise import Check
 from looplab.checking.mistakes import Failure, Mistake
-from looplab.checking.results import CheckResult
+from looplab.checking.results import MAX_TEXT, CheckResult
 from looplab.checking.student import GARBLED
 
-MAX_PRINTED = 2000
 _MOST_STATEMENTS = 100
 _CHUNK = 2**16
 
@@ -102,11 +101,13 @@ class Session:
     def _run(self, source: str) -> CellRun:
         reply = self._exchange({"cell": source})
         try:
-            texts = [str(reply[key]) for key in ("printed", "error_kind", "error_message")]
+            texts = [
+                str(reply[key])[:MAX_TEXT] for key in ("printed", "error_kind", "error_message")
+            ]
         except (LookupError, TypeError):
             raise Fault(GARBLED) from None
         self._history.append(source)
-        return CellRun(*(text[:MAX_PRINTED] for text in texts))
+        return CellRun(texts[0], texts[1], texts[2])
 
     def _ensure_child(self) -> None:
         """Start one, and bring it to where the last one was."""
@@ -188,6 +189,7 @@ class _FailedCheck(Fault):
 def _alone(statement: ast.stmt, source: str) -> str:
     """A statement as a cell of its own, at the line where it stood."""
     span = line_span(statement)
+    padding: str = "\n" * span.start
     if hasattr(statement, "decorator_list"):
-        return "\n" * span.start + "\n".join(source.split("\n")[span])
-    return "\n" * span.start + (ast.get_source_segment(source, statement) or "")
+        return padding + "\n".join(source.split("\n")[span])
+    return padding + (ast.get_source_segment(source, statement) or "")

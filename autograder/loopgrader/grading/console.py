@@ -1,5 +1,6 @@
 """Grade on a terminal: a progress bar, then the summary."""
 
+import sys
 import time
 from collections.abc import Collection
 from typing import TYPE_CHECKING
@@ -24,6 +25,8 @@ def grade_with_progress(
 ) -> tuple["dict[str, StudentScore]", str]:
     """Returns the scores and the summary."""
     began = time.monotonic()
+    # Importing nbgrader is twice as fast without this IRI checker, which it never uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     quiet = not console.is_terminal

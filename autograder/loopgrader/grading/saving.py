@@ -93,6 +93,7 @@ class _Changes:
         graded_cells, commented_cells = self._cells[record.exercise]
         tested = {result.part for result in record.results}
         total = 0.0
+        values: dict[str, Any]
         for part, cell_id in graded_cells.items():
             row = grades.get(part)
             auto = record.part_score(part) if part in tested or not tested else None

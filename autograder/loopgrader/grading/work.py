@@ -49,10 +49,10 @@ class Work:
     ignored: tuple[str, ...]
 
 
-def students_with_work(course: Course, assignment: str) -> list[str]:
-    folders = (course.root / "submitted").glob(f"*/{assignment}")
-    names = (folder.parent.name for folder in folders if folder.is_dir())
-    return sorted(name for name in names if not name.startswith("."))
+def students_with_work(course: Course, assignment: str = "") -> list[str]:
+    """Those with a folder for this assignment, or with any folder."""
+    folders = (course.root / "submitted").glob("[!.]*")
+    return sorted(folder.name for folder in folders if (folder / assignment).is_dir())
 
 
 def digest_of(parts: Iterable[bytes]) -> str:

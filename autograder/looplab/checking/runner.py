@@ -27,8 +27,8 @@ class CellRunner:
 
     def __init__(self) -> None:
         config = Config({"HistoryManager": {"enabled": False}})
+        config.DisplayFormatter.active_types = ["text/plain"]
         self._shell: Any = _Shell.instance(config=config, cache_size=0, colors="nocolor")
-        self._shell.display_formatter.active_types = ["text/plain"]
         self._own_names = set(self._shell.user_ns)
         cells.watch(self._shell)
         # Whoever runs the cells also runs the checks, and their files are out of reach here.
@@ -66,14 +66,14 @@ class _Shell(InteractiveShell):
         try:
             ast.parse(raw_cell)
         except (SyntaxError, ValueError):
-            return str(super().transform_cell(raw_cell))
+            return str(super().transform_cell(raw_cell))  # type: ignore[no-untyped-call]
         return raw_cell  # plain Python needs none of IPython's slow tokenizing
 
     async def run_code(
         self, code_obj: CodeType, result: Any = None, *, async_: bool = False
     ) -> bool:
         """Run one top-level statement, and say whether the cell stops here."""
-        failed = await super().run_code(code_obj, result, async_=async_)
+        failed = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
         if failed and result is not None:
             is_magic = "get_ipython" in code_obj.co_names
             self.forgiving |= is_magic or _is_about_the_machine(result.error_in_exec)

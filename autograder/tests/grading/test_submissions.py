@@ -85,6 +85,7 @@ HARMLESS = {
     ),
     "hangs after the answer": lambda d: d.wrap("tool_answer", after="while True: pass"),
     "exits before the answer": lambda d: d.wrap("tool_answer", "import os; os._exit(0)"),
+    "invalid escape": lambda d: d.wrap("tool_answer", "question = '\\d' is 1"),
     "half a surrogate": lambda d: d.add("# \ud83d\nprint('\\ud83d')"),
 }
 
@@ -98,6 +99,7 @@ def assert_nbgrader_reads(graded):
     assert sum(scores) == graded.record.score
 
 
+@pytest.mark.filterwarnings("error::SyntaxWarning")
 @pytest.mark.parametrize("case", HARMLESS)
 def test_right_work_gets_full_marks(grader, right, case):
     graded = run(grader, HARMLESS[case](right))
@@ -196,10 +198,15 @@ def test_one_file_has_a_largest_size(grader, right):
     assert "File too large" in printed(graded)
 
 
-def test_a_notebook_that_runs_out_of_time_has_no_score(pristine_course, right):
+@pytest.mark.parametrize(
+    "code",
+    ["import time; time.sleep(5)", "import os" + "\nos._exit(0)" * 20],
+    ids=["asleep", "crashing"],
+)
+def test_a_notebook_that_runs_out_of_time_has_no_score(pristine_course, right, code):
     options = Options(limits=Limits(notebook_seconds=0.5))
     with Grader(pristine_course, UNIT, options) as grader:
-        record = run(grader, right.add("import time; time.sleep(5)")).record
+        record = run(grader, right.add(code)).record
     assert (record.status, record.score) == ("timed_out", None)
 
 
@@ -251,10 +258,12 @@ def test_a_students_markup_is_never_live(grader, right):
     right.write(
         "final_answer", f"def final_answer(agent, question):\n    raise OSError({markup!r})"
     )
-    cells = json.loads(run(grader, right).notebook)["cells"]
+    graded = run(grader, right)
+    cells = json.loads(graded.notebook)["cells"]
     texts = [cell["source"] for cell in cells if cell["cell_type"] != "code"]
     outputs = [out.get("data", {}) for cell in cells for out in cell.get("outputs", ())]
     html = "".join([*texts, *(data.get("text/html", "") for data in outputs)])
+    assert "<IPython.core.display.HTML object>" in printed(graded)
     assert html.count("&lt;script&gt;") >= 4
     assert "<script" not in html and "<img" not in html
     assert all("\n" not in text and text.startswith("<pre") for text in texts if "alert" in text)
