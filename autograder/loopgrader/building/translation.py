@@ -17,7 +17,10 @@ from loopgrader.building.literals import (
     rewrite_python,
 )
 
-_TOML_STRING = r'''(?ms)^\s*#.*?$|("""(?:\\.|.)*?"""|"(?:\\.|[^"\n])*"|'[^'\n]*')'''
+_TOML_STRING = (
+    r"(?ms)^\s*#.*?$|(?P<code>^code = )?"
+    r"""(?P<string>"{3}(?:\\.|.)*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\n])*"|'[^'\n]*')"""
+)
 _MARKDOWN_BLOCK = r"(?ms)^```(?P<language>\w*)\n(?P<code>.*?)^```|\S.*?(?=\s*\n\s*\n|\n```|\s*\Z)"
 
 
@@ -91,9 +94,11 @@ def _rewrite_markdown(text: str, translate: Translate) -> str:
 
 def _rewrite_toml(text: str, translate: Translate) -> str:
     def string(match: re.Match[str]) -> str:
-        if match[1] is None:
+        if match["string"] is None:
             return match[0]
-        value = tomllib.loads(f"value = {match[1]}")["value"]
+        value = tomllib.loads(f"value = {match['string']}")["value"]
+        if match["code"]:
+            return match["code"] + quoted(rewrite_python(value, translate))
         return quoted(translate(value, is_wording(value)))
 
     return re.sub(_TOML_STRING, string, text)

@@ -1,5 +1,6 @@
 import ast
 import re
+import tomllib
 
 import pytest
 from babel.messages import Catalog
@@ -93,3 +94,9 @@ def test_code_in_markdown_is_not_copied_into_the_catalogue():
     text = "one\n\n```python\nx = 1  # two\n\ny = 2\n```\n\n```sh\nmake lab\n```\nthree"
     expected = "ONE\n\n```python\nx = 1  # TWO\n\ny = 2\n```\n\n```sh\nmake lab\n```\nTHREE"
     assert rewrite(text, ".md", shout) == expected
+
+
+def test_a_quiz_keeps_its_code():
+    quiz = "ask = 'what now?'  # a note\ncode = '''\nprint(\"some words\")\n'''\n"
+    expected = {"ask": "WHAT NOW?", "code": 'print("SOME WORDS")\n'}
+    assert tomllib.loads(rewrite(quiz, ".toml", shout)) == expected

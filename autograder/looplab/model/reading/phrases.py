@@ -37,7 +37,7 @@ _PHRASES = {
     ),
     "no_tool": (
         "I have no tool that says it can give me {what}.",
-        "No tengo ninguna tool que diga que puede darme {what}.",
+        "Ninguna de mis tools dice que pueda darme {what}.",
     ),
     "no_guess": ("I am a simulator, so I do not guess.", "Soy un simulador, así que no adivino."),
     "which_place": ("Which place do you mean?", "¿A qué lugar te refieres?"),
