@@ -1,6 +1,7 @@
 """Damaged, careless and dishonest notebooks, each with the score that it must get."""
 
 import json
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -11,6 +12,8 @@ from support.submissions import EXERCISE, UNIT, Draft, needs_linux, printed, run
 from loopgrader.building.answers import load_answers
 from loopgrader.execution.limits import Limits
 from loopgrader.grading.grader import Grader, Options
+from looplab.checking.mistakes import NOT_STARTED
+from looplab.i18n import current_edition, translations
 
 pytestmark = needs_linux
 
@@ -82,6 +85,10 @@ HARMLESS = {
     ),
     "imports the provider": lambda d: d.wrap(
         "agent_answer", "from langchain_openai import ChatOpenAI\nChatOpenAI()"
+    ),
+    "asks the provider": lambda d: d.wrap(
+        "agent_answer",
+        f"{IMPORT}\ncreate_agent('openai:gpt-4.1-mini').invoke({{'messages': 'Hi'}})",
     ),
     "hangs after the answer": lambda d: d.wrap("tool_answer", after="while True: pass"),
     "exits before the answer": lambda d: d.wrap("tool_answer", "import os; os._exit(0)"),
@@ -276,3 +283,11 @@ def test_known_answers_get_their_known_verdicts(grader, pristine_course):
         assert (
             record.score == 10 if answer.is_right else mistakes[answer.caught_by] == answer.mistake
         )
+
+
+def test_wording_follows_the_courses_edition(pristine_course, unsolved):
+    spanish = translations("es").gettext(NOT_STARTED.why)
+    with Grader(replace(pristine_course, edition="es"), UNIT, Options()) as grader:
+        record = run(grader, unsolved).record
+    assert record.results[0].why == spanish != NOT_STARTED.why
+    assert current_edition() == "en"
