@@ -1,11 +1,21 @@
 """The `loopgrader` command."""
 
-from importlib import import_module, util
+from collections.abc import Callable
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
+from loopgrader.commands.demo import demo
+from loopgrader.commands.export import export
+from loopgrader.commands.feedback import feedback
+from loopgrader.commands.grade import grade
+from loopgrader.commands.gradescope import gradescope
+from loopgrader.commands.handout import handout
+from loopgrader.commands.import_ import import_
+from loopgrader.commands.init import init
+from loopgrader.commands.report import report
+from loopgrader.commands.workspace import workspace
 from loopgrader.errors import UserError
 
 
@@ -34,7 +44,11 @@ def main() -> None:
     """
 
 
-for _name in "init handout import_ grade export feedback report gradescope workspace demo".split():
-    if util.find_spec(f"loopgrader.commands.{_name}"):
-        _module = import_module(f"loopgrader.commands.{_name}")
-        app.command(_name.rstrip("_"))(getattr(_module, _name))
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Before the class": [init, handout, gradescope],
+    "After the deadline": [import_, grade, export, feedback, report],
+    "Trying it out": [demo, workspace],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)

@@ -17,10 +17,15 @@ MAX_BYTES = 50 * 2**20
 MAX_CELLS = 2000
 MAX_SOURCE = 2 * 2**20
 """Characters in all cells together, without their outputs."""
+MAX_ITEMS = 3_000_000
+"""JSON values, outputs included. Each takes many times its bytes in memory."""
 
 EMPTY = N_("The file is empty.")
 DAMAGED = N_("The file is cut short or damaged, or it is not a notebook.")
-TOO_LARGE = N_("The file is over 50 MB, or it has over 2,000 cells or 2 MB of code and text.")
+TOO_LARGE = N_(
+    "The file is over 50 MB, or it has over 2,000 cells, 2 MB of code and text, "
+    "or 3 million items of output."
+)
 
 _KIT_CALL = re.compile(r"""\b(?:check|check_hidden|hint)\(\s*\\?["'](\w+)""")
 _LESSON_CALL = re.compile(r"\blooplab\.(?:quiz|start)\(")
@@ -66,7 +71,7 @@ def read_limited(path: Path) -> bytes:
 
 
 def parse_notebook(data: bytes) -> Notebook:
-    if len(data) > MAX_BYTES:
+    if len(data) > MAX_BYTES or sum(map(data.count, (b",", b"[", b"{"))) > MAX_ITEMS:
         raise UnreadableNotebook(TOO_LARGE)
     if not data.strip():
         raise UnreadableNotebook(EMPTY)

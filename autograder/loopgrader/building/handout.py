@@ -20,7 +20,6 @@ from looplab.syllabus import load_syllabus
 _INSTRUCTOR_ONLY = {
     "filelock",
     "nbgrader",
-    "nh3",
     "psutil",
     "py-landlock",
     "pyseccomp",

@@ -27,6 +27,7 @@ from loopgrader.grading.record import (
     write_whole,
 )
 from loopgrader.grading.work import TIMESTAMP, find_work, read_own, students_with_work, work_digest
+from loopgrader.pages.files import discard_feedback
 
 _LIBRARIES = ("looplab", "langchain", "langchain-core", "langgraph")
 _SAVE_SECONDS = 5
@@ -198,6 +199,7 @@ class _Batch:
     def _write(self, pending: _Pending) -> None:
         submitted, autograded = self._folders(pending.student)
         results = {name: future.result() for name, future in pending.futures.items()}
+        discard_feedback(self._course, self._assignment, pending.student)
         # Until it is written again below, the record disowns the notebooks being replaced.
         write_record(autograded, replace(pending.record, work_digest=""))
         for name, graded in results.items():

@@ -44,8 +44,9 @@ def test_the_encoding_makes_no_difference(right, encoding):
         (b"[" * 100_000, notebooks.DAMAGED),
         (json.dumps({"cells": [{}] * 2001}).encode(), notebooks.TOO_LARGE),
         (json.dumps({"cells": [{"source": "x" * 2**22}]}).encode(), notebooks.TOO_LARGE),
+        (b'{"cells": [], "metadata": [' + b"{}," * 2**21 + b"{}]}", notebooks.TOO_LARGE),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_unreadable_file_says_why(data, reason):
     with pytest.raises(UnreadableNotebook) as raised:

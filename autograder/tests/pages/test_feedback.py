@@ -7,6 +7,7 @@ import pytest
 from support.downloads import loopgrader
 from support.graded import FIRST, MARKUP, SECOND, THIRD, Page, hand_in
 
+from loopgrader.grading.batch import grade_assignment
 from loopgrader.intake.receipt import Receipt, write_receipt
 from loopgrader.pages.feedback import write_feedback
 from loopgrader.pages.files import page_path
@@ -171,3 +172,11 @@ def test_any_other_class_gets_a_zip_only_on_request(graded):
     loopgrader("feedback", "unit1", "--zip", "out.zip")
     with zipfile.ZipFile("out.zip") as archive:
         assert [as_moodle_reads(name)[0] for name in archive.namelist()] == ["104"]
+
+
+def test_a_regrade_removes_the_page_that_it_outdates(graded):
+    pages(graded)
+    hand_in(graded, "untouched", FIRST)
+    grade_assignment(graded, "unit1")
+    assert not page_path(graded, "unit1", "untouched").exists()
+    assert page_path(graded, "unit1", "right").exists()
