@@ -11,11 +11,11 @@ from typing import Any
 
 import nbformat
 
+from loopgrader.building.content import CONTENT
 from looplab.checking import wire
 from looplab.checking.exercise import Exercise, load_exercise
 from looplab.checking.observer import Observer
 from looplab.syllabus import load_syllabus
-from loopgrader.building.content import CONTENT
 
 RUNS = 15
 

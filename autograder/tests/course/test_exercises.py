@@ -1,11 +1,11 @@
 """The contract that every exercise keeps."""
 
 import pytest
+from support.judging import exercise_of, judge, notebooks_of
 
 from loopgrader.building.answers import answered, load_answers
 from loopgrader.building.content import CONTENT
 from looplab.syllabus import load_syllabus
-from support.judging import exercise_of, judge, notebooks_of
 
 EXERCISES = list(load_syllabus(CONTENT).exercises)
 ANSWERS = [

@@ -5,7 +5,9 @@ import asyncio
 import contextlib
 import inspect
 import os
+import sys
 from contextvars import ContextVar
+from unittest import mock
 
 import nbformat
 import pytest
@@ -46,9 +48,21 @@ WATCHING = ContextVar("shapes", default=None)
 register_configure_hook(WATCHING, inheritable=True)
 
 
+@contextlib.contextmanager
+def beside(notebook):
+    """As in its kernel, the modules next to the notebook can be imported, and are its own."""
+    folder = notebook.parent
+    with contextlib.chdir(folder), mock.patch("sys.path", [str(folder), *sys.path]):
+        try:
+            yield
+        finally:
+            for module in folder.glob("*.py"):
+                sys.modules.pop(module.stem, None)
+
+
 def shapes_by_cell(path):
     shapes = {}
-    with student_namespace() as namespace, contextlib.chdir(path.parent):
+    with student_namespace() as namespace, beside(path):
         del os.environ["LOOPLAB_GRADING"]
         os.environ["LOOPLAB_PROVIDER"] = "offline"
         for cell in nbformat.read(path, 4).cells:

@@ -49,6 +49,7 @@ def tool_like(name, description, result="47", /, **types):
             "What is the weather in the capital of Mexico and in Oslo?",
             "search(capital of Mexico) + get_weather(Oslo) → get_weather(Mexico City)",
         ),
+        ("cual es la poblacion de japon", "search(población de Japón)"),
         ("What is (12 + 8) * 3?", "calculator((12 + 8) * 3)"),
         ("What is 1,250 times 3.125?", "calculator(1250 * 3.125)"),
         ("¿Cuánto es 2,5 por 1.000?", "calculator(2.5 * 1000)"),

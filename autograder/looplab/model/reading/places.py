@@ -7,11 +7,16 @@ from itertools import pairwise
 from babel import Locale
 
 from looplab.model.reading import vocabulary as v
-from looplab.model.reading.words import Name, fold, names
+from looplab.model.reading.words import Name, fold, language_of, names
 
 
 def places_in(text: str) -> list[Name]:
-    return [name for name in names(text) if not re.fullmatch(v.NOT_A_PLACE, fold(name.text))]
+    places = [name for name in names(text) if not re.fullmatch(v.NOT_A_PLACE, fold(name.text))]
+    if places and text.isascii() and language_of(text) == "es":
+        # Typed with no accents at all. A real model would spell a country properly.
+        spelt = _country_names("es")
+        return [place._replace(text=spelt.get(fold(place.text), place.text)) for place in places]
+    return places
 
 
 def cities_in(text: str) -> list[Name]:
@@ -28,10 +33,10 @@ def cities_in(text: str) -> list[Name]:
 
 def _is_region(place: Name) -> bool:
     name = fold(place.text)
-    return name in _countries() or bool(re.fullmatch(v.REGIONS, name))
+    is_country = any(name in _country_names(language) for language in ("en", "es"))
+    return (is_country and name not in v.CITY_STATES) or bool(re.fullmatch(v.REGIONS, name))
 
 
 @cache
-def _countries() -> set[str]:
-    known = (name for language in ("en", "es") for name in Locale(language).territories.values())
-    return set(map(fold, known)) - v.CITY_STATES
+def _country_names(language: str) -> dict[str, str]:
+    return {fold(name): name for name in Locale(language).territories.values()}
