@@ -1,12 +1,10 @@
 """`feedback` and `report` at two class sizes, and `feedback` against stock nbgrader."""
 
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks import seconds_for
 from loopgrader.building.init import init_course
 from loopgrader.coursedir import Course
 from loopgrader.grading.batch import grade_assignment
@@ -17,14 +15,6 @@ SIZES = (60, 600)
 DISTINCT = 20
 """Submissions that are really run. The rest are copies, which cost a page just as much."""
 STOCK_SAMPLE = 5
-
-
-def _seconds(course: Course, *command: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", *command], cwd=course.root, check=True, capture_output=True
-    )
-    return time.perf_counter() - start
 
 
 def _grow(course: Course, originals: list[str], size: int) -> None:
@@ -38,8 +28,8 @@ def _grow(course: Course, originals: list[str], size: int) -> None:
 def _stock_seconds(course: Course, size: int) -> float:
     """Its start-up is paid once, and the rest is scaled from a sample of students."""
     command = ("nbgrader", "generate_feedback", UNIT, "--force", "--student")
-    one = _seconds(course, *command, "sample001")
-    sample = _seconds(course, *command, f"sample00[1-{STOCK_SAMPLE}]")
+    one = seconds_for(course.root, *command, "sample001")
+    sample = seconds_for(course.root, *command, f"sample00[1-{STOCK_SAMPLE}]")
     if len(list(course.root.glob(f"feedback/*/{UNIT}/01_*.html"))) != STOCK_SAMPLE:
         raise RuntimeError("nbgrader did not write the sample's feedback.")
     return one + (sample - one) / (STOCK_SAMPLE - 1) * (size - 1)
@@ -55,7 +45,7 @@ def main() -> None:
         for size in SIZES:
             _grow(course, originals, size)
             for command, seconds in times.items():
-                seconds.append(_seconds(course, "loopgrader", command, UNIT))
+                seconds.append(seconds_for(course.root, "loopgrader", command, UNIT))
             if size == small:
                 stock = _stock_seconds(course, small)
     for command, (few, many) in times.items():

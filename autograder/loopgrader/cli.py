@@ -17,6 +17,7 @@ from loopgrader.commands.init import init
 from loopgrader.commands.report import report
 from loopgrader.commands.workspace import workspace
 from loopgrader.errors import UserError
+from looplab.imports import skip_iri_grammar
 
 
 class _Commands(TyperGroup):
@@ -42,6 +43,7 @@ def main() -> None:
 
     Start with `init`, then run the other commands inside the course directory.
     """
+    skip_iri_grammar()
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from looplab.i18n import _
+from looplab.imports import skip_iri_grammar
 from looplab.views.present import present
 from looplab.views.start import StartPage
 from looplab.workspace.folder import Workspace, WorkspaceError
@@ -28,6 +29,7 @@ def main(arguments: list[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return 2
     if parsed.command == "lab":
+        skip_iri_grammar()
         open_lab(workspace, options)
         return 0
     page = StartPage(workspace)

@@ -65,7 +65,7 @@ def _from_langchain(item: Any) -> Message:
 
     (message,) = convert_to_messages([item])
     roles = (_ROLE_OF_CLASS.get(kind.__name__) for kind in type(message).__mro__)
-    role = next(filter(None, roles), "human")
+    role: Role = next(filter(None, roles), "human")
     if role != "ai" and role != "tool":
         return Message(role, str(message.text))
     fields = vars(message)
