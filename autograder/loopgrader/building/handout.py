@@ -11,7 +11,7 @@ from string import Template
 import looplab
 from loopgrader.building.content import CONTENT, PINS, TEMPLATES, files_under
 from loopgrader.building.edition import SHARED_FILES
-from loopgrader.building.init import init_course, write_missing
+from loopgrader.building.init import lay_course, release, write_missing
 from loopgrader.coursedir import Course
 from loopgrader.errors import UserError
 from looplab.i18n import catalogue_path
@@ -36,14 +36,14 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     for path in files_under(course.root / "lessons"):
         paths[path.relative_to(course.root).as_posix()] = path
     for assignment in assignments:
-        exercises, release = course.assignment(assignment).exercises, course.release(assignment)
-        if not all((release / f"{exercise}.ipynb").exists() for exercise in exercises):
+        exercises, folder = course.assignment(assignment).exercises, course.release(assignment)
+        if not all((folder / f"{exercise}.ipynb").exists() for exercise in exercises):
             raise UserError(
                 f"release/{assignment} is incomplete. "
                 f"Run `nbgrader generate_assignment {assignment} --force` first."
             )
-        for path in files_under(release):
-            paths[path.relative_to(release.parent).as_posix()] = path
+        for path in files_under(folder):
+            paths[path.relative_to(folder.parent).as_posix()] = path
     files = {name: path.read_bytes() for name, path in paths.items()}
     for name, data in files.items():
         if _SECRET_REGION.search(data):
@@ -69,7 +69,9 @@ def lay_workspace(folder: Path, edition: str) -> None:
     if all((folder / name).exists() for name in needed):
         return
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        course, _kept = init_course(Path(scratch), edition)
+        course, _kept = lay_course(Path(scratch), edition)
+        for assignment in syllabus.assignments:
+            release(course, assignment, register=False)
         write_missing(folder, student_files(course, list(syllabus.assignments)))
 
 

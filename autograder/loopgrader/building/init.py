@@ -1,5 +1,6 @@
 """Make a folder an ordinary nbgrader course."""
 
+import copy
 import logging
 import secrets
 from pathlib import Path
@@ -16,6 +17,16 @@ CODE_STUB = N_("# YOUR CODE HERE")
 
 def init_course(folder: Path, edition: str | None = None) -> tuple[Course, list[str]]:
     """Add whatever the course lacks. Also returns the files kept that differ from the source."""
+    course, kept = lay_course(folder, edition)
+    with course.gradebook() as gradebook:
+        registered = {assignment.name for assignment in gradebook.assignments}
+    for assignment in course.syllabus.assignments:
+        if assignment not in registered or not course.release(assignment).is_dir():
+            release(course, assignment)
+    return course, kept
+
+
+def lay_course(folder: Path, edition: str | None) -> tuple[Course, list[str]]:
     if (folder / SETTINGS).exists():
         course = Course.open(folder)
         if edition not in (None, course.edition):
@@ -37,8 +48,6 @@ def init_course(folder: Path, edition: str | None = None) -> tuple[Course, list[
         course.secret_file.touch(mode=0o600)
         course.secret_file.write_text(secrets.token_hex(16) + "\n", encoding="utf-8")
     (course.root / "submitted").mkdir(exist_ok=True)
-    for assignment in course.syllabus.assignments:
-        _release(course, assignment)
     return course, kept
 
 
@@ -55,16 +64,13 @@ def write_missing(root: Path, files: dict[str, bytes]) -> list[str]:
     return kept
 
 
-def _release(course: Course, assignment: str) -> None:
-    """What `nbgrader generate_assignment` does, unless that is done already."""
+def release(course: Course, assignment: str, *, register: bool = True) -> None:
+    """What `nbgrader generate_assignment` does. The gradebook takes most of its time."""
     from nbgrader.converters import GenerateAssignment, NbGraderException
     from nbgrader.coursedir import CourseDirectory
 
-    with course.gradebook() as gradebook:
-        registered = any(known.name == assignment for known in gradebook.assignments)
-    if registered and course.release(assignment).is_dir():
-        return
-    config = course.nbgrader_config
+    config = copy.deepcopy(course.nbgrader_config)
+    config.SaveCells.enabled, config.GenerateAssignment.no_database = register, not register
     directory = CourseDirectory(config=config, assignment_id=assignment)
     converter = GenerateAssignment(
         coursedir=directory, config=config, force=True, log=logging.getLogger(__name__)

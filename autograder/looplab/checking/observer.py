@@ -98,11 +98,19 @@ class Observer:
 
     def _new_model_requests(self) -> list[Any]:
         new = []
+        encoded: dict[int, Any] = {}
+
+        def once(message: Any) -> Any:
+            """Each request repeats the history of the one before it."""
+            if id(message) not in encoded:
+                encoded[id(message)] = wire.encode(message, self._keep)
+            return encoded[id(message)]
+
         for number, reported in list(self._requests_reported.items()):
             requests = self._objects[number].requests
             self._requests_reported[number] = len(requests)
             new += [
-                [wire.encode(list(sent.messages), self._keep), list(sent.tools), sent.schema]
+                [{"list": list(map(once, sent.messages))}, list(sent.tools), sent.schema]
                 for sent in requests[reported:]
             ]
         return new

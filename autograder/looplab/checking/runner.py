@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import re
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any
@@ -13,6 +14,9 @@ import looplab
 from looplab.checking import cells
 from looplab.checking.observer import Observer, Printed
 from looplab.checking.results import MAX_TEXT
+
+_TIMED = re.compile(r"\A(\s*)%%time[ \t]*$", re.MULTILINE)
+_READS_THE_ENVIRONMENT = {"environ", "getenv", "dotenv_values"}
 
 
 @dataclass(frozen=True)
@@ -60,9 +64,10 @@ class CellRunner:
 
 class _Shell(InteractiveShell):
     forgiving = False
-    """Set once a statement has failed only because it does not run on the student's machine."""
+    """Set once a statement has met something that is otherwise on the student's machine."""
 
     def transform_cell(self, raw_cell: str) -> str:
+        raw_cell = _TIMED.sub(r"\1", raw_cell)  # the magic would run the cell as one statement
         try:
             ast.parse(raw_cell)
         except (SyntaxError, ValueError):
@@ -74,6 +79,7 @@ class _Shell(InteractiveShell):
     ) -> bool:
         """Run one top-level statement, and say whether the cell stops here."""
         failed = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
+        self.forgiving |= not _READS_THE_ENVIRONMENT.isdisjoint(code_obj.co_names)
         if failed and result is not None:
             is_magic = "get_ipython" in code_obj.co_names
             self.forgiving |= is_magic or _is_about_the_machine(result.error_in_exec)
@@ -84,6 +90,9 @@ class _Shell(InteractiveShell):
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> list[str] | str:
         return [] if split else ""
+
+    def reset(self, new_session: bool = True, aggressive: bool = False) -> None:
+        """`%reset` does nothing: the student ran their cells again after it."""
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Formatting one takes longer than most notebooks do."""
@@ -97,7 +106,10 @@ class _Shell(InteractiveShell):
 def _is_about_the_machine(error: BaseException | None) -> bool:
     """No keyboard, no network, none of the student's other files or extra packages."""
     if isinstance(error, ModuleNotFoundError):
-        return not (error.name or "").startswith("lang")
+        # A module that our LangChain lacks is an outdated import, and fails for the student too.
+        return not re.match(r"lang\w+\.", error.name or "")
+    if isinstance(error, ImportError):  # as LangChain reports a provider's missing package
+        return isinstance(error.__context__, ModuleNotFoundError)
     return isinstance(error, OSError | EOFError) or "ConnectionError" in type(error).__name__
 
 

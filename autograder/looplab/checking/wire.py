@@ -12,6 +12,8 @@ from looplab.trace import Message, ToolCall, trace_of
 MAX_DEPTH = 24
 MAX_ITEMS = 50_000
 
+_SCALARS = {str, int, float, bool, type(None)}
+
 
 @dataclass(frozen=True)
 class Remote:
@@ -36,9 +38,11 @@ def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
         items_left -= 1
         if depth > MAX_DEPTH or items_left < 0:
             raise ValueError("The value is too large or too deeply nested to check.")
+        if type(value) in _SCALARS:
+            return value
         if isinstance(value, enum.Enum):
             return walk(value.value, depth + 1)
-        if value is None or isinstance(value, bool | int | float):
+        if isinstance(value, int | float):
             return value
         if isinstance(value, str):
             return "".join([value, ""])  # AIMessage.text is a subclass of str
@@ -64,9 +68,9 @@ def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
 
 def decode(data: Any, revive: Callable[[Remote | Message], Any] = lambda value: value) -> Any:
     """Undo `encode`. `revive` turns remotes and messages into what they stand for."""
+    if not isinstance(data, dict | list):
+        return data
     match data:
-        case None | bool() | int() | float() | str():
-            return data
         case {"list": list(items)}:
             return [decode(item, revive) for item in items]
         case {"tuple": list(items)}:
