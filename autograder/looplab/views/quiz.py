@@ -77,7 +77,7 @@ def quiz_html(questions: list[Question]) -> Markup:
 
 
 def _option_html(letter: str, option: Option) -> Markup:
-    verdict = f"✓ {_('Right.')}" if option.right else f"✗ {_('Not quite.')}"
+    verdict = "✓ " + _("Right.") if option.right else "✗ " + _("Not quite.")
     return fold(
         join(tag("span", "", f"{letter}."), " ", prose(option.text)),
         tag("p", "", tag("b", "", verdict), " ", prose(option.why)),

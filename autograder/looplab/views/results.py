@@ -113,7 +113,7 @@ def _explanation_text(result: CheckResult) -> list[str]:
     if number := _first_difference(evidence.steps):
         step = evidence.steps[number - 1]
         sides = [(_("expected"), step.expected), (_("got"), step.got)]
-        both = "\n".join(f"{side:<9} {clip(text) or _('(nothing)')}" for side, text in sides)
+        both = "\n".join(f"{side:<9} " + (clip(text) or _("(nothing)")) for side, text in sides)
         rows.append((_("Step {number}").format(number=number), both))
     rows += [
         (_("Expected"), clip(evidence.expected)),
@@ -151,7 +151,7 @@ def _steps_html(steps: Sequence[Step]) -> Markup:
     nothing = tag("i", "dim", _("(nothing)"))
     rows = []
     for number, step in enumerate(steps, 1):
-        flag = tag("div", "", tag("b", "", f"▲ {_('first difference')}"))
+        flag = tag("div", "", tag("b", "", "▲ " + _("first difference")))
         cells = [
             tag("td", "", f"{number} {'✓' if step.matches else '✗'}"),
             tag("td", "", clip(step.expected) or nothing),

@@ -105,7 +105,7 @@ class StartPage:
 
     def _environment(self) -> list[Notice]:
         notices = [("bad", f"✗ {fault.what} {fault.mend}") for fault in self.faults]
-        notices = notices or [("good", f"✓ {_('Your environment is ready.')}")]
+        notices = notices or [("good", "✓ " + _("Your environment is ready."))]
         if not self._workspace.units:
             sentence = _("This is not a student's workspace. `make lab` lays one and opens it.")
             notices.append(("calm", sentence))
@@ -179,10 +179,10 @@ def _standing(progress: Progress) -> Notice:
     if progress.problem:
         return "bad", f"✗ {progress.problem}"
     if progress.done:
-        return "good", f"✓ {_('Done')} · {points}"
+        return "good", "✓ " + _("Done") + f" · {points}"
     if progress.started:
-        return "wait", f"◐ {_('In progress')} · {points}"
-    return "calm", f"○ {_('Not started')}"
+        return "wait", "◐ " + _("In progress") + f" · {points}"
+    return "calm", "○ " + _("Not started")
 
 
 def _to_mend(progress: Progress) -> bool:

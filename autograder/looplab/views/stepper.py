@@ -55,8 +55,8 @@ class Stepper:
         import ipywidgets as widgets
 
         last = len(self._scenes) - 1
-        back = widgets.Button(description=f"← {_('Back')}")
-        forward = widgets.Button(description=f"{_('Forward')} →", button_style="primary")
+        back = widgets.Button(description="← " + _("Back"))
+        forward = widgets.Button(description=_("Forward") + " →", button_style="primary")
         slider = widgets.IntSlider(max=last, readout=False, tooltip=_("Position in the run"))
         slider.layout = {"flex": "1 1 8em", "width": "auto"}
         stage = widgets.HTML(self.html_at(0))

@@ -55,16 +55,16 @@ def trace_text(trace: Trace) -> str:
         message = turn.message
         said = _hanging(f"[{turn.index}] {message.class_name}", message.text)
         if not message.calls:
-            lines.append(f"{said}  ✗ {_('answers no call')}" if message.role == "tool" else said)
+            lines.append(f"{said}  ✗ " + _("answers no call") if message.role == "tool" else said)
             continue
         lines.append(said if message.text else said + _round_title(turn))
         for position, call in enumerate(message.calls):
             lines.append(_hanging("", f"→ {call}"))
             if position not in turn.results:
-                lines.append(_hanging("", f"  {_('No result answers this call.')}"))
+                lines.append(_hanging("", "  " + _("No result answers this call.")))
                 continue
             index, result = turn.results[position]
-            mark = f"✗ {_('error')}: " if result.failed else "← "
+            mark = "✗ " + _("error") + ": " if result.failed else "← "
             lines.append(_hanging(f"[{index}] {result.class_name}", mark + result.text))
     return "\n".join([*lines, _totals(trace)])
 
@@ -140,7 +140,7 @@ def _turn_html(turn: _Turn, partial: bool) -> Markup:
     stray = message.role == "tool"
     notes = [
         _round_title(turn) if message.calls else "",
-        f"✗ {_('answers no call')}" if stray else "",
+        "✗ " + _("answers no call") if stray else "",
     ]
     exchanges = [
         _exchange_html(call, turn.results.get(position), partial)
@@ -174,7 +174,7 @@ def _message_html(index: int | None, message: Message, *notes: str) -> Markup:
         tokens = _("tokens: {sent} in, {written} out").format(
             sent=message.input_tokens, written=message.output_tokens
         )
-    error = f"✗ {_('error')}" if message.failed else ""
+    error = "✗ " + _("error") if message.failed else ""
     details = " · ".join(filter(None, [error, *notes, message.name, message.call_id, tokens]))
     title = message.class_name if index is None else f"[{index}] {message.class_name}"
     heading = tag("div", "", tag("b", "", title), " ", _note(details))

@@ -6,20 +6,16 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from looplab.i18n import _
 from looplab.workspace.folder import Workspace
 
 _LANGUAGE_PACKS = {"en": "default", "es": "es_ES"}
+_NBGRADER_SERVICES = ("assignment_list", "course_list", "formgrader", "validate_assignment")
 
 
 def open_lab(workspace: Workspace, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    defaults = {
-        "@jupyterlab/translation-extension:plugin": {
-            "locale": _LANGUAGE_PACKS[workspace.syllabus.edition]
-        },
-        "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
-    }
     settings = [
         f"--ServerApp.root_dir={workspace.root}",
         "--ServerApp.allow_root=True",  # the only user of many containers
@@ -27,10 +23,30 @@ def open_lab(workspace: Workspace, options: list[str]) -> None:
     ]
     # As defaults in a folder of this run's own, so that the student's settings stay and win.
     with tempfile.TemporaryDirectory() as folder:
-        overrides = Path(folder, "labconfig", "default_setting_overrides.json")
-        overrides.parent.mkdir()
-        overrides.write_text(json.dumps(defaults), encoding="utf-8")
+        Path(folder, "labconfig").mkdir()
+        for name, values in _configuration(workspace.syllabus.edition).items():
+            Path(folder, name).write_text(json.dumps(values), encoding="utf-8")
         search_path = [folder, os.environ.get("JUPYTER_CONFIG_PATH")]
         os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, search_path))
         launch: Callable[[list[str]], None] = LabApp.launch_instance
         launch([*settings, *options])
+
+
+def _configuration(edition: str) -> dict[str, object]:
+    """Jupyter's configuration files, by name."""
+    # The Spanish language pack leaves these two titles in English.
+    menus = [
+        {"id": "jp-mainmenu-run", "label": _("Run")},
+        {"id": "jp-mainmenu-tabs", "label": _("Tabs")},
+    ]
+    # A checkout also has nbgrader, whose menus and warnings are for instructors.
+    services = {f"nbgrader.server_extensions.{name}": False for name in _NBGRADER_SERVICES}
+    return {
+        "labconfig/default_setting_overrides.json": {
+            "@jupyterlab/translation-extension:plugin": {"locale": _LANGUAGE_PACKS[edition]},
+            "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+            "@jupyterlab/mainmenu-extension:plugin": {"menus": menus},
+        },
+        "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
+        "jupyter_server_config.json": {"ServerApp": {"jpserver_extensions": services}},
+    }

@@ -6,6 +6,7 @@ import pytest
 from babel.messages import Catalog
 
 from loopgrader.building.catalogue import english_texts, untranslated
+from loopgrader.building.content import CONTENT
 from loopgrader.building.literals import rewrite_python
 from loopgrader.building.translation import catalogue_file, read_catalogue, rewrite
 
@@ -21,6 +22,20 @@ def test_every_english_text_has_a_current_translation(templates):
         for domain, template in templates.items()
     }
     assert {domain: texts for domain, texts in missing.items() if texts} == {}, "make catalogue"
+
+
+def test_no_wording_of_the_kit_escapes_the_catalogue(templates):
+    """On Python 3.11, Babel does not see a call inside an f-string."""
+    marked = {
+        node.args[0].value
+        for file in CONTENT.parent.glob("autograder/loop*/**/*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") in ("_", "N_", "ngettext")
+        and isinstance(node.args[0], ast.Constant)
+    }
+    assert "Your environment is ready." in marked
+    assert {text for text in marked if text not in templates["looplab"]} == set()
 
 
 def test_no_translation_outlives_its_english(templates):

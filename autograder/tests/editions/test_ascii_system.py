@@ -1,0 +1,37 @@
+"""The Spanish edition, where neither the console nor files default to UTF-8."""
+
+import os
+import subprocess
+import sys
+import zipfile
+
+ASCII_SYSTEM = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+# One process, since each costs seconds of imports.
+COMMANDS = """
+import os, zipfile
+from loopgrader.cli import app
+from looplab.__main__ import main
+
+app(["init", "course", "--edition", "es"], standalone_mode=False)
+os.chdir("course")
+app(["handout", "../handout.zip"], standalone_mode=False)
+zipfile.ZipFile("../handout.zip").extractall("../workspace")
+os.chdir("../workspace")
+main([])
+"""
+
+
+def test_a_course_and_its_handout_keep_their_accents(spanish_course, tmp_path):
+    ended = subprocess.run(
+        [sys.executable, "-c", COMMANDS],
+        cwd=tmp_path,
+        env={**os.environ, **ASCII_SYSTEM},
+        capture_output=True,
+        check=False,
+    )
+    assert ended.returncode == 0, ended.stderr
+    assert b"Sin empezar" in ended.stdout
+    with zipfile.ZipFile(tmp_path / "handout.zip") as handout:
+        assert "conexión" in handout.read("README.md").decode()
+        for name in ("course.toml", "start.ipynb", "lessons/01_first_agent.ipynb"):
+            assert handout.read(name) == (spanish_course.root / name).read_bytes()
