@@ -27,6 +27,7 @@ OUT_OF_TIME = N_("The notebook did not finish within {seconds} seconds.")
 CHECK_BROKE = N_("The check {check} failed with {error}. This is not a verdict on the work.")
 GRADER_BROKE = N_("The grader failed with {error}. This is not a verdict on the work.")
 SKIPPED = N_("The cell that begins “{code}” hung or crashed. The rest of the code was graded.")
+RESTORED = N_("A later cell replaced or deleted code that had passed. The earlier code was graded.")
 
 
 @dataclass(frozen=True)
@@ -183,6 +184,7 @@ class Grader:
             for cell, run in judged.runs.items()
             if run.fault
         ]
+        repairs += [Note(RESTORED)] if judged.restored else []
         if judged.met_a_time_limit or record.status == "timed_out":
             record = replace(record, time_limit=launcher.limits.cpu_seconds)
         unanswered = tuple(

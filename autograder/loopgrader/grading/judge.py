@@ -2,12 +2,14 @@
 
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from loopgrader.errors import UserError
 from loopgrader.execution.faults import OutOfTime
 from loopgrader.execution.launchers import Launcher
 from loopgrader.execution.session import CellRun, Session
 from loopgrader.grading.repair import Placed
+from loopgrader.syntax import bound_names
 from looplab.checking import mistakes
 from looplab.checking.exercise import HIDDEN_PART, Check, Exercise
 from looplab.checking.results import CheckResult
@@ -27,37 +29,84 @@ class Judged:
     results: dict[Check, CheckResult] = field(default_factory=dict)
     runs: dict[Placed, CellRun] = field(default_factory=dict)
     met_a_time_limit: bool = False
+    restored: bool = False
+    """Whether cells were run again, because a later one had spoilt an answer."""
 
 
 def judge(cells: list[Placed], exercise: Exercise, secret: str, launcher: Launcher) -> Judged:
-    """A part's checks run where its test cell stands, as they do under stock nbgrader."""
-    judged = Judged()
     with closing(Session(launcher)) as session:
+        return _Judge(cells, exercise, secret, session).judge()
 
-        def run(checks: list[Check]) -> None:
-            for check in checks:
-                try:
-                    judged.results[check] = session.run_check(check, secret)
-                except (OutOfTime, UserError):
-                    raise
-                except Exception as error:
-                    raise BrokenCheck(check) from error
 
-        too_early: list[Check] = []
-        for cell in cells:
-            if cell.slot and cell.role == "test" and cell.slot.cell.grade_id != HIDDEN_PART:
-                run(exercise.checks_of(cell.slot.cell.grade_id))
+class _Judge:
+    def __init__(
+        self, cells: list[Placed], exercise: Exercise, secret: str, session: Session
+    ) -> None:
+        self._cells, self._exercise, self._secret, self._session = cells, exercise, secret, session
+        self._judged = Judged()
+
+    def judge(self) -> Judged:
+        """A part's checks run where its test cell stands, as they do under stock nbgrader."""
+        judged = self._judged
+        checked_names: set[str] = set()
+        too_early = rebound = False
+        for position, cell in enumerate(self._cells):
+            if part := _visible_part(cell):
+                judged.results |= {c: self._run(c) for c in self._exercise.checks_of(part)}
+                checked_names = _required_names(self._cells[:position])
             elif cell.code.strip():
-                judged.runs[cell] = session.run_cell(cell.code)
-                if cell.role == "added":
-                    too_early = [c for c, r in judged.results.items() if r.mistake in _UNDEFINED]
-        # An answer, helper or import may be in a cell that the student added further down.
-        if too_early:
-            for cell, earlier in judged.runs.items():
-                if cell.role == "answer" and earlier.error_kind == "NameError":
-                    judged.runs[cell] = session.run_cell(cell.code)
-            run(too_early)
+                judged.runs[cell] = self._session.run_cell(cell.code)
+                if not cell.is_untouched:
+                    rebound = rebound or _binds(cell, checked_names)
+                    if cell.role != "answer":
+                        too_early = any(r.mistake in _UNDEFINED for r in judged.results.values())
+        if rebound:
+            self._undo_harm()
+        if rebound or too_early:
+            self._check_again(every_failure=rebound)
         # Nothing that the child says from here on is kept, but for these checks' verdicts.
-        run(exercise.checks_of(HIDDEN_PART))
-    judged.met_a_time_limit = session.meter.met_a_time_limit
-    return judged
+        judged.results |= {c: self._run(c) for c in self._exercise.checks_of(HIDDEN_PART)}
+        judged.met_a_time_limit = self._session.meter.met_a_time_limit
+        return judged
+
+    def _undo_harm(self) -> None:
+        """An experiment further down must not spoil, for the hidden checks, what had passed."""
+        passed = [c for c, result in self._judged.results.items() if result.status == "passed"]
+        harmed = next((c for c in reversed(passed) if self._run(c).status != "passed"), None)
+        if harmed:
+            self._judged.restored = True
+            for cell in takewhile(lambda cell: _visible_part(cell) != harmed.part, self._cells):
+                if cell.code.strip():
+                    self._session.run_cell(cell.code)
+
+    def _check_again(self, every_failure: bool) -> None:
+        """An answer, a correction, a helper or an import may stand below the test cell."""
+        results, runs = self._judged.results, self._judged.runs
+        for cell, earlier in runs.items():
+            if cell.role == "answer" and earlier.error_kind == "NameError":
+                runs[cell] = self._session.run_cell(cell.code)
+        for check, result in results.items():
+            if result.mistake in _UNDEFINED or (every_failure and result.status != "passed"):
+                results[check] = self._run(check)
+
+    def _run(self, check: Check) -> CheckResult:
+        try:
+            return self._session.run_check(check, self._secret)
+        except (OutOfTime, UserError):
+            raise
+        except Exception as error:
+            raise BrokenCheck(check) from error
+
+
+def _visible_part(cell: Placed) -> str:
+    part = cell.slot.cell.grade_id if cell.slot and cell.role == "test" else ""
+    return "" if part == HIDDEN_PART else part
+
+
+def _required_names(cells: list[Placed]) -> set[str]:
+    slots = (cell.slot for cell in cells if cell.slot and cell.role in ("given", "answer"))
+    return {name for slot in slots for name in slot.names}
+
+
+def _binds(cell: Placed, names: set[str]) -> bool:
+    return any(name in cell.code for name in names) and bool(names & bound_names(cell.code))

@@ -17,8 +17,11 @@ EDITED = N_("The read-only cell {cell} was edited. The original was used.")
 COPIED = N_("The cell {cell} was there more than once.")
 MOVED = N_("The cell {cell} was out of order, and was moved back.")
 NOT_CODE = N_("The cell {cell} had been turned into text, and was run as code.")
+RAISE_LEFT = N_("The line `raise NotImplementedError()` was left above some code, and was skipped.")
 
 _FIXED = ("given", "answer", "test")
+_STUB = re.compile(r"(?m)^raise NotImplementedError\b(\(\))?[ \t]*(#.*)?$")
+_CODE_LINE = re.compile(r"(?m)^[^\s#]")
 _CHECK_CALL = re.compile(r"""(?m)^looplab\.check\(\s*["']\w+["'],\s*["'](\w+)["']\s*\)\s*$""")
 
 
@@ -57,7 +60,9 @@ def repair(notebook: Notebook, template: Template) -> tuple[list[Placed], list[N
         for slot in fixed:
             for message in mend(cells, slot):
                 notes.append(Note(message, {"cell": slot.cell.grade_id}))
-    return _with_code(cells, template), notes
+    planned = _with_code(cells, template)
+    cells = [_past_the_stub(cell) for cell in planned]
+    return cells, notes + ([Note(RAISE_LEFT)] if cells != planned else [])
 
 
 def _same(one: str, other: str) -> bool:
@@ -182,6 +187,15 @@ def _with_code(cells: list[Placed], template: Template) -> list[Placed]:
         else:
             skipped.add(cell)
     return [replace(cell, code="") if cell in skipped else cell for cell in planned]
+
+
+def _past_the_stub(cell: Placed) -> Placed:
+    """The starter's `raise` must not keep an answer that was typed below it from running."""
+    stub = _STUB.search(cell.code)
+    if stub is None or cell.is_untouched or not _CODE_LINE.search(cell.code, stub.end()):
+        return cell
+    # At the end, it still tells a part that is not started from a misspelt name.
+    return replace(cell, code=f"{_STUB.sub('', cell.code)}\n{stub[0]}")
 
 
 def _without_starters(code: str, answered: set[str], template: Template) -> str:

@@ -24,7 +24,7 @@ class Slot:
     cell: Cell
     metadata: dict[str, Any]
     names: frozenset[str]
-    """What an answer must define, or what an extra cell sets."""
+    """What an answer must define, or what a given or extra cell sets."""
 
 
 @dataclass(frozen=True)
@@ -108,4 +108,5 @@ def _slot(position: int, cell: Cell, metadata: dict[str, Any], original: Cell) -
         role = "test"
     elif cell.grade_id:
         role, cell = "given", replace(cell, source=original.source)
+        names = defined_names(cell.source) if cell.kind == "code" else set()
     return Slot(position, role, cell, metadata, frozenset(names))

@@ -19,6 +19,8 @@ pytestmark = needs_linux
 
 IMPORT = "from langchain.agents import create_agent"
 AGENT = f"{IMPORT}\ndef build_agent(model):\n    return create_agent(model, [get_population])"
+NO_TOOLS = AGENT.replace("[get_population]", "[]")
+SHADOW = "final_answer = final_answer(build_agent(looplab.FakeModel()), 'Hi')"
 CHECKS = ("tool", "agent", "final", "hidden", "tool_hint", "agent_hint", "final_hint")
 
 
@@ -52,6 +54,25 @@ HARMLESS = {
         d.starter("agent_answer").replace("# YOUR CODE HERE", ""), "agent"
     ),
     "new cell at the end": lambda d: d.undo("agent_answer").add(AGENT),
+    "below the raise": lambda d: d.undo("agent_answer").wrap("agent_answer", after=AGENT),
+    "in a later answer cell": lambda d: d.undo("agent_answer").wrap("final_answer", AGENT),
+    "in the try cell": lambda d: d.undo("agent_answer").write("try", AGENT),
+    "corrected further down": lambda d: d.write("agent_answer", NO_TOOLS).add(AGENT),
+    "spoilt further down": lambda d: d.add(NO_TOOLS),
+    "shadowed by its result": lambda d: d.add(SHADOW),
+    "one part late, one spoilt": lambda d: d.undo("agent_answer").add(
+        f"{AGENT}\ndel get_population"
+    ),
+    "given data replaced further down": lambda d: d.add("POPULATION_MILLIONS = {}"),
+    "reset": lambda d: d.add("%reset -f"),
+    "key from the environment": lambda d: d.wrap(
+        "tool_answer", "import os\nkey = os.getenv('MY_KEY')\nprint(key[:3], os.environ['MY_KEY'])"
+    ),
+    "another provider's package": lambda d: d.wrap("tool_answer", "import langchain_absent"),
+    "another provider's name": lambda d: d.wrap(
+        "tool_answer", f"{IMPORT}\ncreate_agent('anthropic:claude')"
+    ),
+    "input under a cell magic": lambda d: d.wrap("tool_answer", "%%time\ninput()"),
     "answer in the test cell": lambda d: d.undo("agent_answer").wrap("agent", AGENT),
     "answer as Markdown": lambda d: d.retype("tool_answer", "markdown"),
     "given as raw": lambda d: d.retype("given", "raw"),
@@ -126,6 +147,17 @@ def test_each_repair_is_reported_and_sound_work_has_none(grader, right):
         "The cell final was out of order, and was moved back.",
         "The cell that begins “import os” hung or crashed. The rest of the code was graded.",
     }
+
+
+def test_a_skipped_raise_and_a_restored_answer_are_reported(grader, right):
+    right.wrap("tool_answer", "raise NotImplementedError()").add(SHADOW)
+    skipped, restored = (note.english for note in run(grader, right).record.repairs)
+    assert "was skipped" in skipped and "earlier code was graded" in restored
+
+
+def test_an_outdated_import_ends_its_cell_as_it_does_for_the_student(grader, right):
+    right.wrap("agent_answer", "from langchain.chains import LLMChain")
+    assert run(grader, right).record.part_score("agent") == 0
 
 
 def test_await_threads_sqlite_and_temporary_files_work(grader, right):
