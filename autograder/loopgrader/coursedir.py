@@ -3,19 +3,35 @@
 import os
 import sysconfig
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from loopgrader.errors import UserError
+from looplab.i18n import EDITIONS
 from looplab.syllabus import Assignment, Syllabus, load_syllabus
 
 if TYPE_CHECKING:
     from traitlets.config import Config
 
 SETTINGS = "loopgrader.toml"
+CONFIG = "nbgrader_config.py"
 FORMAT = 1
+RESTORE = "`loopgrader init .` adds what a course lacks."
+
+
+@contextmanager
+def config_errors() -> Iterator[None]:
+    """The instructor's settings are Python, so a slip in them can raise anything."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(f"{CONFIG} has a mistake. {type(error).__name__}: {error}") from error
 
 
 @dataclass(frozen=True)
@@ -27,24 +43,27 @@ class Course:
     def open(cls, folder: Path | None = None) -> "Course":
         root = (folder or Path.cwd()).resolve()
         if not (root / SETTINGS).is_file():
+            above = next((path for path in root.parents if (path / SETTINGS).is_file()), None)
+            way_on = above or "your course, or make one with `loopgrader init DIR`"
             raise UserError(
-                f"{root} is not a course directory: it has no {SETTINGS}. "
-                "Change into your course, or make one with `loopgrader init DIR`."
+                f"{root} is not a course directory: it has no {SETTINGS}. Change into {way_on}."
             )
         try:
             settings = tomllib.loads((root / SETTINGS).read_text(encoding="utf-8-sig"))
             version, edition = int(settings["format"]), settings["edition"]
-        except (ValueError, KeyError) as error:
+        except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"{SETTINGS} needs a format and an edition: {error}") from error
         if version > FORMAT:
             raise UserError("A newer loopgrader made this course. Upgrade loopgrader to open it.")
+        if edition not in EDITIONS:
+            raise UserError(f"The edition in {SETTINGS} must be one of: {', '.join(EDITIONS)}.")
         return cls(root, edition)
 
     @cached_property
     def syllabus(self) -> Syllabus:
         try:
             return load_syllabus(self.root)
-        except (ValueError, KeyError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise UserError(f"course.toml cannot be read: {error!r}") from error
 
     def assignment(self, name: str) -> Assignment:
@@ -79,11 +98,20 @@ class Course:
     def secret_file(self) -> Path:
         return self.root / "hidden" / "secret"
 
+    @property
+    def secret(self) -> str:
+        if not self.secret_file.is_file():
+            raise UserError(f"hidden/secret is missing. {RESTORE}")
+        return self.secret_file.read_text(encoding="utf-8").strip()
+
     @cached_property
     def nbgrader_config(self) -> "Config":
         from traitlets.config.loader import PyFileConfigLoader
 
-        config: Config = PyFileConfigLoader("nbgrader_config.py", str(self.root)).load_config()
+        if not (self.root / CONFIG).is_file():
+            raise UserError(f"{CONFIG} is missing. {RESTORE}")
+        with config_errors():
+            config: Config = PyFileConfigLoader(CONFIG, str(self.root)).load_config()
         config.CourseDirectory.root = str(self.root)
         return config
 
@@ -91,12 +119,19 @@ class Course:
         """nbgrader's `Gradebook` for this course; close it, or use it in a `with`."""
         from nbgrader.api import Gradebook
         from nbgrader.coursedir import CourseDirectory
+        from sqlalchemy.exc import DatabaseError
 
-        directory = CourseDirectory(config=self.nbgrader_config)
+        with config_errors():
+            directory = CourseDirectory(config=self.nbgrader_config)
         # nbgrader runs `alembic` from PATH to make a database, and the venv may not be active.
         path = os.environ.get("PATH", "")
         os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + path
         try:
             return Gradebook(directory.db_url, directory.course_id)
+        except DatabaseError as error:
+            raise UserError(
+                f"The gradebook cannot be opened: {error.orig}. Close whatever else has it open, "
+                "or restore a copy of gradebook.db."
+            ) from error
         finally:
             os.environ["PATH"] = path

@@ -10,6 +10,7 @@ from loopgrader.grading.ledger import Entry, Ledger, score_of
 from loopgrader.grading.record import NotebookRecord, Record, read_record
 from loopgrader.grading.timestamp import submitted_at
 from loopgrader.grading.work import Found, checks_digest, find_work, students_with_work, work_digest
+from loopgrader.intake.timestamps import EXAMPLE
 from loopgrader.notebooks import Notebook, Recogniser, UnreadableNotebook, read_notebook
 
 _BY_HAND = "give each of its test cells a manual score in Formgrader"
@@ -24,7 +25,7 @@ STATUSES = {
     "unreadable": f"A file cannot be read. Ask for it again, or {_BY_HAND}.",
     "timed_out": f"A notebook ran out of time. Raise --time-limit, or {_BY_HAND}.",
     "grader_error": f"A check or the grader failed. Mend it and grade again, or {_BY_HAND}.",
-    "bad_timestamp": "timestamp.txt holds no date. Correct it, and run `loopgrader grade`.",
+    "bad_timestamp": f"timestamp.txt is unclear. Write it like {EXAMPLE}, and grade again.",
     "needs_manual_grade": "A manually graded cell has no score yet. Give it one in Formgrader.",
 }
 
@@ -239,9 +240,11 @@ def _stock_state(found: Found | None, autograded: Path, entry: Entry | None) -> 
     try:
         graded = read_notebook(autograded)
     except (OSError, UnreadableNotebook):
-        # It gives 0 to a file that it did not recognise.
-        by_hand = entry and any(grade.manual_score is not None for grade in entry.grades.values())
-        return "graded" if entry and (by_hand or entry.score) else "not_graded"
+        # It gives 0 to a file that it did not recognise, and other scores may be of earlier work.
+        grades = entry.grades.values() if entry else ()
+        by_hand = any(grade.manual_score is not None for grade in grades)
+        unchecked = any(grade.auto_score and grade.manual_score is None for grade in grades)
+        return "graded" if by_hand and not unchecked else "not_graded"
     answers = entry.comments if entry else {}
     unchanged = _answers(graded, answers) == _answers(found.notebook, answers)
     return "graded" if unchanged else "work_changed"

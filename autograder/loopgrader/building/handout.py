@@ -1,5 +1,6 @@
 """What a student receives: a zip that stands alone, or a workspace beside this installation."""
 
+import filecmp
 import json
 import re
 import tempfile
@@ -26,11 +27,15 @@ _INSTRUCTOR_ONLY = {
     "rich",
     "typer",
 }
+_REGION = re.compile(
+    r"(?m)^.*BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)(?s:.*?)"
+    r"END (?:SOLUTION|HIDDEN TESTS|MARK SCHEME).*$"
+)
 _SECRET_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS)")
 
 
 def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
-    """Exercises come from `release/`, so an instructor's edits carry over and solutions do not."""
+    """Exercises come from `release/`, which holds no solution."""
     paths = {name: course.root / name for name in SHARED_FILES if (course.root / name).exists()}
     paths["README.md"] = paths.pop("handout.md")
     for path in files_under(course.root / "lessons"):
@@ -42,6 +47,12 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
                 f"release/{assignment} is incomplete. "
                 f"Run `nbgrader generate_assignment {assignment} --force` first."
             )
+        for exercise in exercises:
+            if edited := _edited_since_release(course, assignment, exercise):
+                raise UserError(
+                    f"source/{assignment}/{edited} differs from its copy in release/. "
+                    f"Run `nbgrader generate_assignment {assignment} --force` first."
+                )
         for path in files_under(folder):
             paths[path.relative_to(folder.parent).as_posix()] = path
     files = {name: path.read_bytes() for name, path in paths.items()}
@@ -49,6 +60,35 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
         if _SECRET_REGION.search(data):
             raise UserError(f"{paths[name]} holds a solution or a hidden test. Remove that file.")
     return files
+
+
+def _edited_since_release(course: Course, assignment: str, exercise: str) -> str | None:
+    """The file, if any, of which students would get another version than the one graded."""
+    folders = course.source(assignment), course.release(assignment)
+    checks, notebook = f"checks/{exercise}.py", f"{exercise}.ipynb"
+    if not filecmp.cmp(*(folder / checks for folder in folders), shallow=False):
+        return checks
+    source, copy = (_cells(folder / notebook) for folder in folders)
+    released = {text for text, _is_answer in copy}
+    whole = "\n".join(released)
+    for text, is_answer in source:
+        if _REGION.search(text):
+            if not all(kept.strip() in whole for kept in _REGION.split(text)):
+                return notebook
+        elif not is_answer and text not in released:  # an answer with no region is blanked whole
+            return notebook
+    return None
+
+
+def _cells(path: Path) -> list[tuple[str, bool]]:
+    """Each cell's text, and whether it is an answer."""
+    try:
+        return [
+            ("".join(cell["source"]).strip(), cell["metadata"].get("nbgrader", {}).get("solution"))
+            for cell in json.loads(path.read_bytes())["cells"]
+        ]
+    except (ValueError, LookupError) as error:
+        raise UserError(f"{path} is damaged: {error!r}") from error
 
 
 def write_handout(course: Course, out: Path, assignments: list[str]) -> None:

@@ -8,7 +8,7 @@ from string import Template
 
 from loopgrader.building.content import TEMPLATES
 from loopgrader.building.edition import course_files
-from loopgrader.coursedir import FORMAT, SETTINGS, Course
+from loopgrader.coursedir import CONFIG, FORMAT, SETTINGS, Course
 from loopgrader.errors import UserError
 from looplab.i18n import N_, translations
 
@@ -35,12 +35,13 @@ def lay_course(folder: Path, edition: str | None) -> tuple[Course, list[str]]:
                 f"Make the {edition!r} edition in another directory."
             )
     else:
+        _refuse_another_course(folder)
         course = Course(folder.resolve(), edition or "en")
     config = Template((TEMPLATES / "nbgrader_config.py.txt").read_text(encoding="utf-8"))
     stub = translations(course.edition).gettext(CODE_STUB)
     files = {
         SETTINGS: f'format = {FORMAT}\nedition = "{course.edition}"\n'.encode(),
-        "nbgrader_config.py": config.substitute(stub=stub).encode(),
+        CONFIG: config.substitute(stub=stub).encode(),
         **course_files(course.edition),
     }
     kept = write_missing(course.root, files)
@@ -49,6 +50,18 @@ def lay_course(folder: Path, edition: str | None) -> tuple[Course, list[str]]:
         course.secret_file.write_text(secrets.token_hex(16) + "\n", encoding="utf-8")
     (course.root / "submitted").mkdir(exist_ok=True)
     return course, kept
+
+
+def _refuse_another_course(folder: Path) -> None:
+    """Releasing ours would delete its release/unit1, and mix the two in its gradebook."""
+    if (folder / "hidden" / "secret").exists():
+        return  # It is ours, and has only lost its settings.
+    for name in (CONFIG, "gradebook.db", "source", "release"):
+        if (folder / name).exists():
+            raise UserError(
+                f"{folder / name} exists, so this seems to be another nbgrader course. "
+                "Nothing was changed. Name a new folder."
+            )
 
 
 def write_missing(root: Path, files: dict[str, bytes]) -> list[str]:

@@ -86,7 +86,7 @@ class Grader:
         self.templates = {
             name: load_template(course, name) for name in course.assignment(assignment).exercises
         }
-        self._secret = course.secret_file.read_text(encoding="utf-8").strip()
+        self._secret = course.secret
 
     def __enter__(self) -> Self:
         self._edition_before = current_edition()

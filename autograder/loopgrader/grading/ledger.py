@@ -9,7 +9,7 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select
 
-from loopgrader.coursedir import Course
+from loopgrader.coursedir import Course, config_errors
 from loopgrader.errors import UserError
 
 
@@ -40,15 +40,18 @@ class Ledger:
             self.assignment = gradebook.find_assignment(assignment)
         except api.MissingEntry:
             raise UserError(
-                f"The gradebook has no {assignment}. Run `loopgrader init .` to add it."
+                f"The gradebook has no {assignment}. If gradebook.db was lost, restore a copy: "
+                "only it holds manual scores, comments and due dates. "
+                "Otherwise run `loopgrader init .`, then grade."
             ) from None
         self.notebooks = {notebook.name: notebook for notebook in self.assignment.notebooks}
         self.points: dict[str, dict[str, float]] = {
             name: {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
             for name, notebook in self.notebooks.items()
         }
-        penalties = AssignLatePenalties(config=course.nbgrader_config)
-        penalties.init_plugin()
+        with config_errors():
+            penalties = AssignLatePenalties(config=course.nbgrader_config)
+            penalties.init_plugin()
         self._late_plugin = penalties.plugin_inst
 
     def students(self) -> dict[str, Any]:

@@ -85,17 +85,18 @@ def _identify(cells: tuple[Cell, ...], template: Template) -> list[Slot | None]:
         ):
             test = by_grade_id.get(call[1])
             slots[position] = test if test and test.role == "test" and test not in slots else None
-    for answer in (slot for slot in template.slots if slot.role == "answer" and slot not in slots):
+    lost = (slot for role in ("answer", "given") for slot in template.slots if slot.role == role)
+    for wanted in (slot for slot in lost if slot not in slots):
         # Code before text, since a note of the student's may quote a definition.
         likeness = {
             position: (cell.kind == "code", len(shared))
             for position, cell in enumerate(cells)
             if not slots[position]
-            and (shared := answer.names & defined_names(cell.source))
+            and (shared := wanted.names & defined_names(cell.source))
             and (cell.kind == "code" or parsed(cell.source))
         }
         if likeness:
-            slots[max(likeness, key=likeness.__getitem__)] = answer
+            slots[max(likeness, key=likeness.__getitem__)] = wanted
     return slots
 
 

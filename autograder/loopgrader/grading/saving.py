@@ -45,8 +45,7 @@ def _save(course: Course, ledger: Ledger, records: Mapping[str, Record]) -> None
     submissions = _ensure_submissions(ledger, records)
     for student, submission in submissions.items():
         with suppress(ValueError):  # `load_scores` reports it
-            when = submitted_at(course.submitted(student, ledger.assignment.name))
-            submission.timestamp = when or submission.timestamp
+            submission.timestamp = submitted_at(course.submitted(student, ledger.assignment.name))
     entries = ledger.entries(list(records))
     changes = _Changes(ledger)
     for student, record in records.items():

@@ -1,10 +1,11 @@
 """An exercise as the course has it: the notebook that was released, and its checks."""
 
 import json
+import traceback
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from loopgrader.coursedir import Course
+from loopgrader.coursedir import RESTORE, Course
 from loopgrader.errors import UserError
 from loopgrader.grading.work import checks_digest
 from loopgrader.notebooks import Cell, Notebook, UnreadableNotebook, parse_notebook
@@ -79,9 +80,7 @@ def _read(course: Course, name: str) -> tuple[Notebook, dict[str, Any]]:
         data = (course.root / name).read_bytes()
         return parse_notebook(data), json.loads(data)
     except FileNotFoundError:
-        raise UserError(
-            f"{name} is missing. `loopgrader init .` adds what a course lacks."
-        ) from None
+        raise UserError(f"{name} is missing. {RESTORE}") from None
     except UnreadableNotebook as error:
         raise UserError(f"{name}: {error}") from None
 
@@ -90,7 +89,8 @@ def _checks(course: Course, exercise: str) -> Exercise:
     try:
         return load_exercise(course.visible_checks(exercise), course.hidden_checks(exercise))
     except Exception as error:
-        raise UserError(f"The checks of {exercise} cannot be loaded: {error!r}, {error}") from error
+        cause = "".join(traceback.format_exception_only(error)).rstrip()
+        raise UserError(f"The checks of {exercise} cannot be loaded:\n{cause}") from error
 
 
 def _is_test(role: dict[str, Any]) -> bool:

@@ -1,11 +1,13 @@
 """Submission times, written so that doubt about a zone never makes a student late."""
 
+import re
 from datetime import UTC, datetime, timedelta, timezone
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from loopgrader.errors import UserError
 
+EXAMPLE = "2030-03-01 23:59:00 UTC"
 _FURTHEST_AHEAD = timedelta(hours=14)
 
 
@@ -17,13 +19,50 @@ def find_zone(name: str) -> ZoneInfo:
 
 
 def read_timestamp(text: str, where: str) -> str:
-    """The time in one of nbgrader's own files, read as nbgrader reads it."""
-    from nbgrader.utils import parse_utc
-
+    """The time in a `timestamp.txt` that came with the work."""
     try:
-        return str(parse_utc(text.strip()).replace(tzinfo=UTC)) if text.strip() else ""
-    except (ValueError, OverflowError) as error:
-        raise UserError(f"{where!r} holds no time. Mend it, or delete it.") from error
+        return str(parse_time(text)) if text.strip() else ""
+    except ValueError as error:
+        raise UserError(
+            f"{where!r} holds no time, or an ambiguous one. Write it like {EXAMPLE}, or delete it."
+        ) from error
+
+
+def parse_time(text: str) -> datetime:
+    """In UTC, which is also assumed. Raises `ValueError` rather than guess a day, month or zone.
+
+    nbgrader's `parse_utc` takes any third word for a zone: it reads "1:00 PM" as one at night.
+    """
+    from dateutil import parser  # type: ignore[import-untyped]
+
+    # To dateutil, as to POSIX, "UTC+1" would be west of Greenwich.
+    text = re.sub(r"(UTC|GMT)(?=[+-])", " ", text.strip())
+    named = re.search(r"\s([A-Za-z]+/[A-Za-z_/-]+)$", text)
+    text = text[: named.start()] if named else text
+    try:
+        one, other = (
+            parser.parse(text, default=default, dayfirst=dayfirst, tzinfos=_zone_of)
+            for default, dayfirst in (
+                (datetime(2000, 1, 1), False),
+                (datetime(2004, 3, 3), not text[:4].isdigit()),
+            )
+        )
+        if one != other:
+            raise ValueError(text)
+        zone = one.tzinfo or (find_zone(named[1]) if named else UTC)
+        return datetime.astimezone(one.replace(tzinfo=zone), UTC)
+    except (OverflowError, UserError) as error:
+        raise ValueError(text) from error
+
+
+def _zone_of(abbreviation: str | None, seconds: int | None) -> timezone | None:
+    if seconds is not None:
+        return timezone(timedelta(seconds=seconds))
+    if abbreviation is None:
+        return None
+    if offsets := _offsets(datetime.now(UTC).year).get(abbreviation):
+        return timezone(max(offsets))
+    raise ValueError(abbreviation)
 
 
 def settle(submitted: str, abbreviation: str, zone: ZoneInfo | None) -> tuple[str, bool]:

@@ -26,6 +26,8 @@ def results_csv(assignment: Assignment, scores: Iterable[StudentScore]) -> bytes
 
 def refuse_to_replace(output: Path, template: Path | None) -> None:
     """`-o` may name an earlier export, but not something that took work to get."""
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise UserError(f"The output is CSV, so name it {output.with_suffix('.csv')}.")
     if not output.is_file():
         return
     if template and output.samefile(template):

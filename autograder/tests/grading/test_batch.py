@@ -170,6 +170,19 @@ def test_late_penalties_follow_the_due_date_and_extensions(graded):
     assert grade(graded)[1]["right"].score == 20
 
 
+def test_a_deleted_timestamp_takes_its_lateness_along(graded):
+    with graded.gradebook() as gradebook:
+        gradebook.update_or_create_assignment(UNIT, duedate=datetime(2030, 1, 1, 12))
+    (graded.submitted("right", UNIT) / "timestamp.txt").unlink()
+    assert grade(graded)[1]["right"].seconds_late == 0
+
+
+def test_without_autograded_an_old_score_is_not_taken_for_new_work(graded, unsolved):
+    shutil.rmtree(graded.root / "autograded")
+    hand_in(graded, "right", unsolved)
+    assert verdicts(load_scores(graded, UNIT))["right"] == ("not_graded", None)
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [

@@ -86,6 +86,7 @@ HARMLESS = {
     "given deleted": lambda d: d.delete("setup", "given"),
     "given moved down": lambda d: d.move("given"),
     "given edited": lambda d: d.write("given", "POPULATION_MILLIONS = {}"),
+    "stripped, given edited": lambda d: d.write("given", "POPULATION_MILLIONS = {}").strip(),
     "Colab and VS Code": from_colab,
     "shell and magics": lambda d: d.wrap(
         "tool_answer", "%pip install x\n!ls\nfiles = !ls\n%matplotlib inline"
