@@ -9,7 +9,10 @@ _PHRASES = {
         "Very well, thank you{name}! How can I help you today?",
         "¡Muy bien, gracias{name}! ¿En qué puedo ayudarte hoy?",
     ),
-    "thanks": ("You are welcome{name}! Ask me anything else.", "¡De nada{name}! Aquí sigo."),
+    "thanks": (
+        "You are welcome{name}! Ask me anything else.",
+        "¡De nada{name}! Pregúntame lo que quieras.",
+    ),
     "goodbye": ("Goodbye{name}! Come back soon.", "¡Adiós{name}! Vuelve pronto."),
     "identity": (
         "I am a simulator of a language model. I pick tools and report what they return.",
@@ -37,7 +40,7 @@ _PHRASES = {
     ),
     "no_tool": (
         "I have no tool that says it can give me {what}.",
-        "Ninguna de mis tools dice que pueda darme {what}.",
+        "No tengo ninguna tool que ofrezca {what}.",
     ),
     "no_guess": ("I am a simulator, so I do not guess.", "Soy un simulador, así que no adivino."),
     "which_place": ("Which place do you mean?", "¿A qué lugar te refieres?"),
@@ -55,7 +58,7 @@ _PHRASES = {
     ),
     "unread_calculation": (
         "I am a simulator, and I did not follow the calculation that you asked for.",
-        "Soy un simulador y no he entendido el cálculo que pides.",
+        "Soy un simulador y no entendí el cálculo que pides.",
     ),
     "calculation": ("the result of {subject}", "el resultado de {subject}"),
     "weather": ("weather in {subject}", "tiempo en {subject}"),
