@@ -34,6 +34,8 @@ def open_lab(workspace: Workspace, options: list[str]) -> None:
 
 def _configuration(edition: str) -> dict[str, object]:
     """Jupyter's configuration files, by name."""
+    import zmq
+
     # The Spanish language pack leaves these two titles in English.
     menus = [
         {"id": "jp-mainmenu-run", "label": _("Run")},
@@ -41,6 +43,8 @@ def _configuration(edition: str) -> dict[str, object]:
     ]
     # A checkout also has nbgrader, whose menus and warnings are for instructors.
     services = {f"nbgrader.server_extensions.{name}": False for name in _NBGRADER_SERVICES}
+    # Otherwise every kernel warns of eavesdropping, in the student's terminal.
+    encryption = "auto" if zmq.has("curve") else "disabled"
     return {
         "labconfig/default_setting_overrides.json": {
             "@jupyterlab/translation-extension:plugin": {"locale": _LANGUAGE_PACKS[edition]},
@@ -48,5 +52,8 @@ def _configuration(edition: str) -> dict[str, object]:
             "@jupyterlab/mainmenu-extension:plugin": {"menus": menus},
         },
         "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
-        "jupyter_server_config.json": {"ServerApp": {"jpserver_extensions": services}},
+        "jupyter_server_config.json": {
+            "ServerApp": {"jpserver_extensions": services},
+            "MappingKernelManager": {"transport_encryption": encryption},
+        },
     }

@@ -31,12 +31,12 @@ class Lab:
         self.page.get_by_role("menuitem", name=title, exact=True).click()
         self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
-    def run_all(self, name):
+    def run_all(self, name, command=("Run", "Run All Cells")):
         self.show_tab(name)
         expect(self.notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
             "data-status", "idle"
         )
-        self.menu("Run", "Run All Cells")
+        self.menu(*command)
 
     def cell(self, position):
         return self.notebook.locator(".jp-Cell").nth(position)
@@ -56,16 +56,34 @@ class Lab:
         self.notebook = self.page.locator(f"[id='{tab.get_attribute('data-id')}']")
 
 
-@pytest.fixture
-def handout(pristine_course, tmp_path):
+def unpacked_handout(course, tmp_path):
     find_browser()
-    write_handout(pristine_course, tmp_path / "handout.zip", ["unit1"])
+    write_handout(course, tmp_path / "handout.zip", ["unit1"])
     with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
         archive.extractall(tmp_path / "handout")
     return tmp_path / "handout"
 
 
-def test_a_student_takes_a_lesson_solves_a_part_and_hands_in(handout, tmp_path):
+def test_a_spanish_workspace_opens_in_spanish(spanish_course, tmp_path):
+    handout = unpacked_handout(spanish_course, tmp_path)
+    server = jupyter_server(handout, tmp_path / "jupyter", module="looplab lab")
+    with server as jupyter, browser_page() as page:
+        page.goto(jupyter.url(""))
+        lab = Lab(page)
+        lab.run_all("start", ("Ejecutar", "Ejecutar todas las celdas"))
+        expect(page.locator(".lm-MenuBar-itemLabel")).to_have_text(
+            ["Archivo", "Editar", "Ver", "Ejecutar", "Kernel", "Pestañas", "Configuración", "Ayuda"]
+        )
+        start_page = lab.notebook.locator(".ll-live")
+        expect(start_page).to_contain_text("Tu entorno está listo.")
+        expect(start_page.locator("tr", has_text="Ejercicio 1")).to_contain_text("Sin empezar")
+        expect(page.locator(".jp-Dialog")).to_have_count(0)
+    log = (tmp_path / "jupyter/server.log").read_bytes()
+    assert re.findall(rb"nbgrader_config|eavesdropping|Traceback", log) == []
+
+
+def test_a_student_takes_a_lesson_solves_a_part_and_hands_in(pristine_course, tmp_path):
+    handout = unpacked_handout(pristine_course, tmp_path)
     server = jupyter_server(
         handout, tmp_path / "jupyter", lab_settings=SETTINGS, module="looplab lab"
     )
