@@ -12,6 +12,11 @@ from looplab.workspace.lab import open_lab
 
 
 def main(arguments: list[str] | None = None) -> int:
+    # First, so that the help is in the workspace's language; outside one, the help still works.
+    try:
+        workspace: Workspace | WorkspaceError = Workspace.open()
+    except WorkspaceError as error:
+        workspace = error
     parser = argparse.ArgumentParser(
         "python -m looplab",
         description=_("With no command, show the course map and your progress."),
@@ -23,10 +28,8 @@ def main(arguments: list[str] | None = None) -> int:
     parsed, options = parser.parse_known_args(arguments)
     if parsed.command != "lab":
         parser.parse_args(arguments)
-    try:
-        workspace = Workspace.open()
-    except WorkspaceError as error:
-        print(error, file=sys.stderr)
+    if isinstance(workspace, WorkspaceError):
+        print(workspace, file=sys.stderr)
         return 2
     if parsed.command == "lab":
         skip_iri_grammar()

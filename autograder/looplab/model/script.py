@@ -21,7 +21,7 @@ def call(tool: str, /, **args: Any) -> Json:
 def play(script: Script, chat: Chat) -> Reply:
     turns = script.get(chat.question, script.get("*")) if isinstance(script, dict) else script
     if not turns:
-        return Reply("My script has no turn for that question.")
+        return _apology("no_turn", chat)
     played = sum(line.role == "assistant" for line in chat.since_question)
     turn = _spelt_out(turns[min(played, len(turns) - 1)])
     if "error" in turn:
@@ -31,7 +31,7 @@ def play(script: Script, chat: Chat) -> Reply:
     wanted = turn.get("calls", [])
     calls = [_bound(one, chat) for one in wanted if one.get("force") or chat.tool(one["tool"])]
     if wanted and not calls:
-        return Reply(f"I have no tool named {wanted[0]['tool']}, so I cannot answer that.")
+        return _apology("no_such_tool", chat, tool=wanted[0]["tool"])
     return Reply(_quote(turn.get("say", ""), chat), calls)
 
 
@@ -40,6 +40,14 @@ def structured(data: Any, chat: Chat) -> Reply:
     if chat.answer_tool and not chat.wants_json:
         return Reply(calls=[{"name": chat.answer_tool["name"], "args": data}])
     return Reply(json.dumps(data, ensure_ascii=False))
+
+
+def _apology(phrase: str, chat: Chat, **values: str) -> Reply:
+    # Imported late, since `reading` imports this module.
+    from looplab.model.reading.phrases import say
+    from looplab.model.reading.words import language_of
+
+    return Reply(say(phrase, language_of(chat.question) or "en", **values))
 
 
 def _spelt_out(turn: Turn) -> Json:

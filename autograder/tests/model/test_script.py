@@ -109,3 +109,8 @@ async def test_a_stream_adds_up_to_the_whole_reply(question):
     streamed, whole = sum(rest, first), await model.ainvoke(question)
     for part in ("text", "tool_calls", "usage_metadata"):
         assert getattr(streamed, part) == getattr(whole, part)
+
+
+def test_a_missing_tool_is_reported_in_the_questions_language():
+    reply = FakeModel([call("atlas", query="x")]).invoke("¿Cuál es la capital de Perú?")
+    assert reply.text.startswith("No tengo ninguna tool llamada atlas")

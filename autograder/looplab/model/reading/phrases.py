@@ -42,6 +42,14 @@ _PHRASES = {
         "I have no tool that says it can give me {what}.",
         "No tengo ninguna tool que ofrezca {what}.",
     ),
+    "no_such_tool": (
+        "I have no tool named {tool}, so I cannot answer that.",
+        "No tengo ninguna tool llamada {tool}, así que no puedo responder.",
+    ),
+    "no_turn": (
+        "My script has no turn for that question.",
+        "Mi guion no tiene ningún turno para esa pregunta.",
+    ),
     "no_guess": ("I am a simulator, so I do not guess.", "Soy un simulador, así que no adivino."),
     "which_place": ("Which place do you mean?", "¿A qué lugar te refieres?"),
     "which_number": (
