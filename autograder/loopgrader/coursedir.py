@@ -63,8 +63,10 @@ class Course:
     def syllabus(self) -> Syllabus:
         try:
             return load_syllabus(self.root)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise UserError(f"course.toml cannot be read: {error!r}") from error
+        except KeyError as error:
+            raise UserError(f"course.toml lacks the key {error}.") from error
+        except (ValueError, TypeError, AttributeError) as error:
+            raise UserError(f"course.toml cannot be read: {error}") from error
 
     def assignment(self, name: str) -> Assignment:
         known = self.syllabus.assignments

@@ -11,6 +11,7 @@ from typing import Any
 
 from loopgrader.coursedir import Course
 from loopgrader.errors import UserError
+from loopgrader.syntax import defined_names
 from looplab.i18n import N_
 
 MAX_BYTES = 50 * 2**20
@@ -29,6 +30,7 @@ TOO_LARGE = N_(
 
 _KIT_CALL = re.compile(r"""\b(?:check|check_hidden|hint)\(\s*\\?["'](\w+)""")
 _LESSON_CALL = re.compile(r"\blooplab\.(?:quiz|start)\(")
+_EMPTY_BODY = re.compile(r"(?m)^[ \t]+raise NotImplementedError\(\)")
 _TELLING_LINES = 3
 
 
@@ -121,10 +123,17 @@ class Recogniser:
             return None
         owners = [self._line_owners[line] for line in notebook.lines & self._line_owners.keys()]
         owner, count = Counter(sorted(owners)).most_common(1)[0] if owners else ("", 0)
-        if count >= _TELLING_LINES:
-            # A notebook made afresh may borrow a few lines from a lesson.
-            return owner or (named if count < 5 * _TELLING_LINES else None)
-        return named
+        # A notebook made afresh may borrow a few lines from a lesson.
+        if count >= _TELLING_LINES * (1 if owner else 5):
+            return owner or None
+        return named or self._answered_in(notebook)
+
+    def parts_left(self, notebook: Notebook, exercise: str) -> float:
+        """Ranks copies of one exercise. At a draw, one made afresh yields to the real notebook."""
+        code = notebook.code
+        missing = self._required[exercise] - defined_names(code)
+        afresh = 0 if _KIT_CALL.search(code) else 0.25
+        return len(missing) + len(_EMPTY_BODY.findall(code)) + afresh
 
     def exercise_of_damaged(self, data: bytes, file_name: str) -> str | None:
         """The exercise that an unreadable file was meant to be, if its name or remains say."""
@@ -139,6 +148,28 @@ class Recogniser:
     def _most(self, mentions: Iterable[str], preferred: str | None) -> str | None:
         votes = Counter(name for name in mentions if name in self._exercises)
         return max(votes, key=lambda name: (votes[name], name == preferred), default=None)
+
+    def _answered_in(self, notebook: Notebook) -> str | None:
+        defined = defined_names(notebook.code)
+        whole = [name for name, names in self._required.items() if names and names <= defined]
+        return max(whole, key=lambda name: len(self._required[name]), default=None)
+
+    @cached_property
+    def _required(self) -> dict[str, set[str]]:
+        """By exercise, the names that its starters ask for and its solution defines."""
+        required: dict[str, set[str]] = {name: set() for name in self._exercises}
+        for name, unit in self._exercises.items():
+            folders = self._course.source(unit), self._course.release(unit)
+            paths = [folder / f"{name}.ipynb" for folder in folders]
+            if all(path.is_file() for path in paths):
+                solved, released = (
+                    {cell.grade_id: cell.source for cell in read_notebook(path).cells}
+                    for path in paths
+                )
+                for part, starter in released.items():
+                    written = defined_names(solved.get(part, "")) - defined_names(starter)
+                    required[name] |= written & set(re.findall(r"\w+", starter))
+        return required
 
     @cached_property
     def _line_owners(self) -> dict[str, str]:

@@ -66,7 +66,7 @@ def _edited_since_release(course: Course, assignment: str, exercise: str) -> str
     """The file, if any, of which students would get another version than the one graded."""
     folders = course.source(assignment), course.release(assignment)
     checks, notebook = f"checks/{exercise}.py", f"{exercise}.ipynb"
-    if not filecmp.cmp(*(folder / checks for folder in folders), shallow=False):
+    if not filecmp.cmp(folders[0] / checks, folders[1] / checks, shallow=False):
         return checks
     source, copy = (_cells(folder / notebook) for folder in folders)
     released = {text for text, _is_answer in copy}

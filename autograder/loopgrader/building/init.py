@@ -20,8 +20,20 @@ def init_course(folder: Path, edition: str | None = None) -> tuple[Course, list[
     course, kept = lay_course(folder, edition)
     with course.gradebook() as gradebook:
         registered = {assignment.name for assignment in gradebook.assignments}
-    for assignment in course.syllabus.assignments:
-        if assignment not in registered or not course.release(assignment).is_dir():
+        graded = {
+            assignment.name: {notebook.name for notebook in assignment.notebooks}
+            for assignment in gradebook.assignments
+            if assignment.num_submissions
+        }
+    for assignment, unit in course.syllabus.assignments.items():
+        released = (course.release(assignment) / f"{name}.ipynb" for name in unit.exercises)
+        if assignment not in registered or not all(path.exists() for path in released):
+            # nbgrader would refuse too, but only after it has deleted the release.
+            if assignment in graded and (new := unit.exercises.keys() - graded[assignment]):
+                raise UserError(
+                    f"{assignment} has been graded, so {min(new)} cannot be added to it. "
+                    f"Take it out of course.toml and source/{assignment}, or start a new course."
+                )
             release(course, assignment)
     return course, kept
 

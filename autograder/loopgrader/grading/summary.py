@@ -85,7 +85,8 @@ def _problems(students: list[StudentScore]) -> Iterator[str]:
 
 def _details(student: StudentScore) -> str:
     causes = [
-        f"{item.record.file}: {item.record.problem.english}"
+        ("" if "file" in item.record.problem.details else f"{item.record.file}: ")
+        + item.record.problem.english
         for item in student.exercises.values()
         if item.record and item.record.problem and item.status == item.record.status != "missing"
     ]

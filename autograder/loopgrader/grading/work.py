@@ -86,7 +86,7 @@ def find_work(folder: Path, exercises: Iterable[str], recogniser: Recogniser) ->
     for exercise in exercises:
         suspects = [name for name in doubtful if recogniser.named_in(name) in (exercise, None)]
         if exercise in candidates:
-            found[exercise] = _choose(exercise, candidates.pop(exercise))
+            found[exercise] = _choose(exercise, candidates.pop(exercise), recogniser)
         elif suspects:
             problem = Note(NOT_A_NOTEBOOK, {"file": suspects[0]})
             found[exercise] = Found(suspects[0], problem=problem)
@@ -142,16 +142,16 @@ def _examine(path: Path, name: str, recogniser: Recogniser) -> tuple[str | None,
     return recogniser.exercise_of(notebook, name), Found(name, digest_of([data]), notebook)
 
 
-def _choose(exercise: str, candidates: list[Found]) -> Found:
+def _choose(exercise: str, candidates: list[Found], recogniser: Recogniser) -> Found:
     """The copy with the fewest parts left to do; then the proper name; then the highest number."""
     proper = f"{exercise}.ipynb"
 
     def rank(item: Found) -> tuple[float, bool, list[int]]:
         # A damaged file outranks a starter, which would otherwise stand in for it as a zero.
-        left = item.notebook.code.count("raise NotImplementedError()") if item.notebook else 0.5
+        left = recogniser.parts_left(item.notebook, exercise) if item.notebook else 0.5
         return -left, item.file == proper, [int(n) for n in re.findall(r"\d+", item.file)]
 
-    best = max(candidates, key=rank)
+    best = max(candidates, key=rank) if len(candidates) > 1 else candidates[0]
     others = [item.file for item in candidates if item is not best]
     repairs = [Note(RENAMED, {"file": best.file})] if best.file != proper else []
     if others:

@@ -75,7 +75,7 @@ class Sorter:
         else:
             exercise = self._recogniser.exercise_of(notebook, name)
             damaged, untouched = False, notebook.code in self._starters
-            parts_left = notebook.code.count("raise NotImplementedError()")
+            parts_left = self._recogniser.parts_left(notebook, exercise) if exercise else 0
         candidate = Candidate(entry, exercise, digest(data), damaged, untouched, parts_left)
         self._candidates[entry] = candidate
         if self._is_assigned(exercise):

@@ -50,7 +50,8 @@ def parse_time(text: str) -> datetime:
         if one != other:
             raise ValueError(text)
         zone = one.tzinfo or (find_zone(named[1]) if named else UTC)
-        return datetime.astimezone(one.replace(tzinfo=zone), UTC)
+        moment: datetime = one.replace(tzinfo=zone)
+        return moment.astimezone(UTC)
     except (OverflowError, UserError) as error:
         raise ValueError(text) from error
 

@@ -30,6 +30,7 @@ def test_init_again_keeps_grades_submissions_edits_and_the_secret(course):
         gradebook.db.commit()
     before = contents(course.root)
     (course.root / "start.ipynb").unlink()
+    (course.release("unit1") / "02_many_tools.ipynb").unlink()
 
     done = loopgrader("init", course.root)
 

@@ -43,6 +43,16 @@ def test_in_a_subfolder_the_course_is_named(course, loopgrader, monkeypatch):
     assert f"Change into {course.root}." in loopgrader(*EXPORT).output
 
 
+def test_an_exercise_is_not_added_to_a_graded_assignment(course, loopgrader):
+    with course.gradebook() as gradebook:
+        gradebook.remove_notebook("01_one_tool", "unit1")
+        gradebook.add_student("s1")
+        gradebook.add_submission("unit1", "s1")
+    (course.release("unit1") / "01_one_tool.ipynb").unlink()
+    assert "01_one_tool cannot be added" in loopgrader("init", ".").output
+    assert (course.release("unit1") / "02_many_tools.ipynb").exists()
+
+
 def test_init_leaves_another_nbgrader_course_alone(tmp_path):
     own = tmp_path / "release" / "unit1" / "own.ipynb"
     own.parent.mkdir(parents=True)

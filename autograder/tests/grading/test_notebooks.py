@@ -96,3 +96,23 @@ def test_a_file_that_may_be_the_exercise_is_no_zero(find, name):
 def test_a_link_to_the_solution_is_not_followed(find, pristine_course, tmp_path):
     (tmp_path / FILE).symlink_to(pristine_course.source("unit1") / FILE)
     assert find({}).found[EXERCISE].notebook is None
+
+
+def answers_alone(course, exercise="01_one_tool"):
+    draft = Draft(course, exercise=exercise)
+    draft.cells[:] = [c for c in draft.cells if c["metadata"].get("nbgrader", {}).get("solution")]
+    return draft.strip()
+
+
+def test_a_notebook_made_afresh_is_known_by_what_it_defines(pristine_course, recogniser):
+    for exercise in pristine_course.syllabus.exercises:
+        notebook = parse_notebook(bytes(answers_alone(pristine_course, exercise)))
+        assert recogniser.exercise_of(notebook, "Untitled.ipynb") == exercise
+
+
+def test_copies_rank_by_answers_wherever_they_stand(pristine_course, recogniser, right, unsolved):
+    afresh = answers_alone(pristine_course)
+    at_the_end = Draft(pristine_course, None).add("\n".join(c["source"] for c in afresh.cells))
+    drafts = [right, at_the_end, afresh, Draft(pristine_course).undo("final_answer"), unsolved]
+    left = [recogniser.parts_left(parse_notebook(bytes(d)), "01_one_tool") for d in drafts]
+    assert left == [0, 0, 0.25, 1, 3]
