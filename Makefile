@@ -42,7 +42,7 @@ bench: setup ## the benchmarks; ONLY=grading for one
 
 outputs: setup ## store the notebooks' outputs, which nbval compares; ONLY=03_ for some
 	LOOPLAB_STATIC=1 LOOPLAB_PROVIDER=offline "$(BIN)/python" -m nbconvert --to notebook --inplace \
-		--execute --ExecutePreprocessor.coalesce_streams=True \
+		--execute --Exporter.preprocessors=nbconvert.preprocessors.CoalesceStreamsPreprocessor \
 		--ExecutePreprocessor.record_timing=False --ExecutePreprocessor.store_widget_state=False $(NOTEBOOKS)
 
 catalogue: setup ## bring the Spanish catalogue up to date with the English

@@ -1,3 +1,3 @@
-from loopgrader.cli import app
+from loopgrader.cli import run
 
-app(prog_name="loopgrader")
+run()

@@ -1,5 +1,8 @@
 """The `loopgrader` command."""
 
+import io
+import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -56,3 +59,12 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)
+
+
+def run() -> None:
+    """Students' names come in any script, whatever this system's locale and console can hold."""
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "loopgrader", *sys.argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    app(prog_name="loopgrader")

@@ -24,7 +24,9 @@ _INSTRUCTOR_ONLY = {
     "psutil",
     "py-landlock",
     "pyseccomp",
+    "python-dateutil",
     "rich",
+    "sqlalchemy",
     "typer",
 }
 _REGION = re.compile(

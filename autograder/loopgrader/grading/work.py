@@ -52,7 +52,11 @@ class Work:
 def students_with_work(course: Course, assignment: str = "") -> list[str]:
     """Those with a folder for this assignment, or with any folder."""
     folders = (course.root / "submitted").glob("[!.]*")
-    return sorted(folder.name for folder in folders if (folder / assignment).is_dir())
+    names = sorted(folder.name for folder in folders if (folder / assignment).is_dir())
+    for name in names:
+        if re.search(r"[\udc80-\udcff]", name):
+            raise UserError(f"The name of submitted/{_printable(name)} is not UTF-8. Rename it.")
+    return names
 
 
 def digest_of(parts: Iterable[bytes]) -> str:

@@ -5,6 +5,13 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+from support.graded import FIRST, hand_in
+
+from loopgrader.errors import UserError
+from loopgrader.grading.work import students_with_work
+from loopgrader.scores import load_scores
+
 ASCII_SYSTEM = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 # One process, since each costs seconds of imports.
 COMMANDS = """
@@ -35,3 +42,21 @@ def test_a_course_and_its_handout_keep_their_accents(spanish_course, tmp_path):
         assert "conexión" in handout.read("README.md").decode()
         for name in ("course.toml", "start.ipynb", "lessons/01_first_agent.ipynb"):
             assert handout.read(name) == (spanish_course.root / name).read_bytes()
+
+
+@pytest.mark.parametrize("system", [ASCII_SYSTEM, {"PYTHONIOENCODING": "cp1252"}])
+def test_a_student_with_any_name_is_graded(course, system):
+    hand_in(course, "josé_李", FIRST)
+    command = [sys.executable, "-m", "loopgrader", "grade", "unit1", "--unconfined"]
+    ended = subprocess.run(
+        command, cwd=course.root, env={**os.environ, **system}, capture_output=True, check=False
+    )
+    assert ended.returncode == 0, ended.stderr
+    assert load_scores(course, "unit1")["josé_李"].score == 10
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_folder_name_that_is_not_utf8_is_named(course):
+    course.submitted(os.fsdecode(b"jos\xe9"), "unit1").mkdir(parents=True)
+    with pytest.raises(UserError, match=r"submitted/jos\? is not UTF-8"):
+        students_with_work(course, "unit1")
