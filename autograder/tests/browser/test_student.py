@@ -1,5 +1,6 @@
 """A student's first hour, in JupyterLab opened on the handout."""
 
+import contextlib
 import re
 import zipfile
 
@@ -36,7 +37,14 @@ class Lab:
         expect(self.notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
             "data-status", "idle"
         )
-        self.menu(*command)
+        prompt = self.notebook.locator(".jp-CodeCell .jp-InputPrompt").first
+        # The indicator reads "idle" before there is a kernel too, and then JupyterLab runs nothing.
+        for _attempt in range(10):
+            self.menu(*command)
+            with contextlib.suppress(AssertionError):
+                expect(prompt).to_have_text(re.compile(r"\d"), timeout=10_000)
+                return
+        pytest.fail(f"{name} did not run.")
 
     def cell(self, position):
         return self.notebook.locator(".jp-Cell").nth(position)
