@@ -3,8 +3,11 @@
 import pytest
 from support.browser import browser_page, find_browser, jupyter_server
 from support.submissions import EXERCISE, UNIT, Draft, grade, hand_in
+from support.system import needs_confinement
 
 from loopgrader.scores import load_scores
+
+pytestmark = needs_confinement
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 
 import pytest
 from filelock import FileLock
-from support.submissions import EXERCISE, FILE, UNIT, Draft, grade, hand_in, needs_linux, start
+from support.submissions import EXERCISE, FILE, UNIT, Draft, grade, hand_in, start
+from support.system import needs_confinement
 from typer.testing import CliRunner
 
 from loopgrader.cli import app
@@ -20,7 +21,7 @@ from loopgrader.grading.record import read_record
 from loopgrader.samples import write_sample_class
 from loopgrader.scores import load_scores
 
-pytestmark = needs_linux
+pytestmark = needs_confinement
 
 WRONG = "def final_answer(agent, question):\n    return agent.invoke({'messages': [question]})"
 

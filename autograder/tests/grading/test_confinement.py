@@ -15,7 +15,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.submissions import QUICK, UNIT, Draft, hand_in, needs_linux, printed, run
+from support.submissions import QUICK, UNIT, Draft, hand_in, printed, run
+from support.system import needs_confinement
 
 from loopgrader.building.content import CONTENT
 from loopgrader.coursedir import Course
@@ -125,17 +126,17 @@ def attempt(pristine_course, folder, attempts, confined):
     return json.loads(printed(graded).splitlines()[-1])
 
 
-@needs_linux
+@needs_confinement
 def test_everything_is_denied(pristine_course, tmp_path):
     assert attempt(pristine_course, tmp_path, ATTEMPTS | SYSTEM_DEPENDENT, True) == [[], []]
 
 
-@needs_linux
+@needs_confinement
 def test_unconfined_the_same_attempts_succeed(pristine_course, tmp_path):
     assert attempt(pristine_course, tmp_path, ATTEMPTS, False) == [list(ATTEMPTS), []]
 
 
-@needs_linux
+@needs_confinement
 def test_a_child_inherits_no_secret_and_no_open_file(grader, pristine_course, right):
     run(grader, Draft(pristine_course).add("note = 'a classmate was here'"))
     search = """
@@ -154,7 +155,7 @@ print(sum(os.path.sameopenfile(n, 0) is False for n in range(128) if is_open(n))
     assert printed(run(grader, right.add(search))).endswith("0\nFalse []\n1\n")
 
 
-@needs_linux
+@needs_confinement
 def test_no_process_or_folder_is_left(pristine_course, right):
     detach = (
         "import os, time\nif not os.fork():\n    os.setsid()\n    time.sleep(30)\n    os._exit(0)"
@@ -185,7 +186,7 @@ def test_unconfined_works_without_fork_and_keeps_its_limits(pristine_course, rig
     assert pid != os.getpid() and not psutil.pid_exists(pid)
 
 
-@needs_linux
+@needs_confinement
 def test_a_kernel_without_landlock_stops_the_run(pristine_course, right, tmp_path, monkeypatch):
     (tmp_path / "py_landlock.py").write_text("raise OSError('no Landlock')", encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)

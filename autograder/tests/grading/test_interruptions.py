@@ -9,13 +9,14 @@ from contextlib import closing
 
 import psutil
 import pytest
-from support.submissions import UNIT, Draft, command, grade, hand_in, needs_linux, start
+from support.submissions import UNIT, Draft, command, grade, hand_in, start
+from support.system import needs_confinement
 
 from loopgrader.coursedir import Course
 from loopgrader.samples import write_sample_class
 from loopgrader.scores import load_scores
 
-pytestmark = needs_linux
+pytestmark = needs_confinement
 
 GRADES = """
 select student_id, notebook.name, base_cell.name, auto_score, needs_manual_grade from grade

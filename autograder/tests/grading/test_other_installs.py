@@ -9,11 +9,11 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.submissions import needs_linux
+from support.system import needs_confinement
 
 from loopgrader.building.content import CONTENT
 
-pytestmark = [pytest.mark.slow, needs_linux]
+pytestmark = [pytest.mark.slow, needs_confinement]
 
 HERE = Path(__file__).parent
 NOBODY = 65534

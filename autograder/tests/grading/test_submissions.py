@@ -7,7 +7,8 @@ import nbformat
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
-from support.submissions import EXERCISE, UNIT, Draft, needs_linux, printed, run
+from support.submissions import EXERCISE, UNIT, Draft, printed, run
+from support.system import needs_confinement
 
 from loopgrader.building.answers import load_answers
 from loopgrader.execution.limits import Limits
@@ -15,7 +16,7 @@ from loopgrader.grading.grader import Grader, Options
 from looplab.checking.mistakes import NOT_STARTED
 from looplab.i18n import current_edition, translations
 
-pytestmark = needs_linux
+pytestmark = needs_confinement
 
 IMPORT = "from langchain.agents import create_agent"
 AGENT = f"{IMPORT}\ndef build_agent(model):\n    return create_agent(model, [get_population])"

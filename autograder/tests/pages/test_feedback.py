@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from support.downloads import loopgrader
-from support.graded import FIRST, MARKUP, SECOND, THIRD, Page, hand_in
+from support.graded import FIRST, MARKUP, OPTIONS, SECOND, THIRD, Page, hand_in
 
 from loopgrader.grading.batch import grade_assignment
 from loopgrader.intake.receipt import Receipt, write_receipt
@@ -177,6 +177,6 @@ def test_any_other_class_gets_a_zip_only_on_request(graded):
 def test_a_regrade_removes_the_page_that_it_outdates(graded):
     pages(graded)
     hand_in(graded, "untouched", FIRST)
-    grade_assignment(graded, "unit1")
+    grade_assignment(graded, "unit1", OPTIONS)
     assert not page_path(graded, "unit1", "untouched").exists()
     assert page_path(graded, "unit1", "right").exists()

@@ -13,13 +13,12 @@ from pathlib import Path
 import pytest
 from support.downloads import loopgrader
 from support.graded import FIRST, MARKUP, SECOND, THIRD, hand_in
+from support.system import needs_confinement
 
 from loopgrader.execution import unprivileged
 from loopgrader.gradescope.results import results
 from loopgrader.grading.record import Note, NotebookRecord, Record
 from loopgrader.scores import load_scores
-
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux.")
 
 LIBRARIES = Path(sysconfig.get_path("purelib"))
 WITHOUT_LANDLOCK = """
@@ -109,7 +108,7 @@ def test_the_bundle_has_its_scripts_pins_and_secret_and_no_students(bundle, grad
     assert not [n for n in names if n.startswith("kit/") and n.endswith((".ipynb", "hidden.py"))]
 
 
-@on_linux
+@needs_confinement
 def test_it_agrees_with_grade_and_says_what_it_could_not_read(root, graded_once):
     shutil.copytree(graded_once.submitted("prints", "unit1"), root / "submission/my work")
     written, log = run_autograder(root)
@@ -124,7 +123,7 @@ def test_it_agrees_with_grade_and_says_what_it_could_not_read(root, graded_once)
     assert "The tool returned nothing" in written["tests"][0]["output"]
 
 
-@on_linux
+@needs_confinement
 def test_without_landlock_students_code_is_still_shut_out(root, course):
     if os.geteuid() != 0:
         pytest.skip("Only root can change to another user.")
@@ -160,13 +159,13 @@ get_population = kept
     assert not note.exists()
 
 
-@on_linux
+@needs_confinement
 def test_changing_user_is_refused_if_it_would_guard_nothing():
     with pytest.raises(RuntimeError, match=r"every user can enter /usr|only root can change"):
         unprivileged.prepare(Path("unused"), [Path("/usr")])
 
 
-@on_linux
+@needs_confinement
 def test_a_grader_that_cannot_start_says_so(root):
     written, log = run_autograder(root, runtime=root / "nowhere")
     assert "This is not your mistake" in written["output"]

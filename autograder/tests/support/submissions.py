@@ -7,8 +7,6 @@ import subprocess
 import sys
 import sysconfig
 
-import pytest
-
 from loopgrader.building.answers import SOLUTION
 from loopgrader.execution.limits import Limits
 from loopgrader.grading.batch import grade_assignment
@@ -23,7 +21,6 @@ FILE = f"{EXERCISE}.ipynb"
 UNIT = "unit1"
 QUICK = Options(limits=Limits(cpu_seconds=1, waiting_seconds=1.5))
 
-needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can confine.")
 
 _samples = functools.cache(SampleNotebooks)
 
