@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from looplab.drawing import draw_offline
+from looplab.host import ipython_shell, is_grading, print_safely
 from looplab.i18n import _, use_edition
 
 if TYPE_CHECKING:
@@ -22,10 +23,10 @@ _changed: dict[str, tuple[str | None, str | None]] = {}
 def setup(edition: str = "en") -> None:
     """Get a notebook or script ready. Uses the offline model unless `.env` says otherwise."""
     use_edition(edition)
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     if shell:
         draw_offline(shell)
-    if os.environ.get("LOOPLAB_GRADING"):
+    if is_grading():
         os.environ.update(OPENAI_API_KEY=DUMMY_KEY, OPENAI_API_BASE=_NOWHERE)
         return
     if shell:
@@ -42,8 +43,7 @@ def setup(edition: str = "en") -> None:
             settings = read_settings()
     finally:  # a mistake in .env leaves the offline model in place, not a stray key
         _apply(settings)
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(_announcement(settings).encode(encoding, "replace").decode(encoding))
+    print_safely(_announcement(settings))
 
 
 def _apply(settings: "Settings") -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from looplab.checking.exercise import HIDDEN_PART, Check, Exercise, load_exercise
 from looplab.checking.observer import Observer
+from looplab.host import ipython_shell
 from looplab.i18n import _
 from looplab.syllabus import find_upwards
 from looplab.views.present import present
@@ -75,6 +76,7 @@ def _judge(checks: Sequence[Check], namespace: dict[str, Any], secret: str = "")
 
 def _drop_stray_output() -> None:
     """A log line on stderr would make nbgrader score the cell 0, and could show a hidden input."""
-    ipython = sys.modules.get("IPython")
-    if ipython and hasattr(ipython.get_ipython(), "kernel"):
-        ipython.display.clear_output()
+    if hasattr(ipython_shell(), "kernel"):
+        from IPython.display import clear_output
+
+        clear_output()

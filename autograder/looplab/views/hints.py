@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.views.markup import fold, prose, tag, view
-from looplab.views.present import bundle_of, is_grading, present
+from looplab.views.present import bundle_of, present
 
 # Text cannot fold, so there each request for the same hints reveals one more.
 _times_asked: Counter[tuple[str, ...]] = Counter()

@@ -7,10 +7,11 @@ from langchain.agents import create_agent
 from langchain_core.tools import BaseTool, tool
 from markupsafe import Markup
 
+from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.model.fake import FakeModel
 from looplab.views.markup import facts, tag, view
-from looplab.views.present import bundle_of, is_grading, present
+from looplab.views.present import bundle_of, present
 from looplab.views.recording import Run, record
 from looplab.views.scenes import ending, usage
 from looplab.views.state import messages_in

@@ -1,10 +1,10 @@
 """Putting a view in front of the student, in a notebook or on a console."""
 
 import os
-import sys
 from collections.abc import Callable
 from typing import Any
 
+from looplab.host import ipython_shell, is_grading, print_safely
 from looplab.views.markup import styled, stylesheet
 
 Bundle = dict[str, Any]
@@ -16,17 +16,11 @@ def bundle_of(text: str, html: str) -> Bundle:
     return {"text/plain": text, "text/html": styled(html)}
 
 
-def is_grading() -> bool:
-    """Nobody looks at what a view draws while `loopgrader grade` runs the notebook."""
-    return bool(os.environ.get("LOOPLAB_GRADING"))
-
-
 def present(bundle: Bundle, widget: Callable[[], Any] | None = None) -> None:
     """Display the bundle, or print its text. `widget` is called only where it can be used."""
-    shell = _shell()
+    shell = ipython_shell()
     if shell is None:
-        encoding = sys.stdout.encoding or "utf-8"
-        print(bundle["text/plain"].encode(encoding, "replace").decode(encoding))
+        print_safely(bundle["text/plain"])
         return
     from IPython.display import display
 
@@ -48,12 +42,6 @@ def _understudy(html: str, widget_id: str) -> str:
     return (
         f'{stylesheet()}<style>{rule}</style><div class="ll-still ll-for-{widget_id}">{html}</div>'
     )
-
-
-def _shell() -> Any:
-    # If nothing has imported IPython, this is no notebook, and importing it would only be slow.
-    ipython = sys.modules.get("IPython")
-    return ipython.get_ipython() if ipython else None
 
 
 def _is_static() -> bool:

@@ -10,10 +10,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.syllabus import find_upwards
 from looplab.views.markup import fold, join, prose, tag, view
-from looplab.views.present import bundle_of, is_grading, present
+from looplab.views.present import bundle_of, present
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from looplab.host import is_grading
 from looplab.i18n import _, ngettext
 from looplab.syllabus import Assignment
 from looplab.views.markup import fold, join, prose, table, tag, view
-from looplab.views.present import bundle_of, is_grading, present
+from looplab.views.present import bundle_of, present
 from looplab.views.results import results_html, results_text
 from looplab.workspace.environment import faults_of
 from looplab.workspace.folder import Workspace, title_of

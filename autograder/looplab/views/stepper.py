@@ -5,11 +5,12 @@ from typing import Any
 
 from markupsafe import Markup
 
+from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.trace import trace_of
 from looplab.views.diagram import Diagram
 from looplab.views.markup import clip, facts, fold, join, prose, table, tag, view
-from looplab.views.present import bundle_of, is_grading, present
+from looplab.views.present import bundle_of, present
 from looplab.views.recording import Run, record
 from looplab.views.results import error_html, error_text
 from looplab.views.scenes import Scene, request_summary, scenes_of, usage

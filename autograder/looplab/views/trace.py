@@ -7,10 +7,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from looplab.host import is_grading
 from looplab.i18n import _, ngettext
 from looplab.trace import Message, ToolCall, Trace, calls_in, trace_of
 from looplab.views.markup import clip, prose, tag, view
-from looplab.views.present import bundle_of, is_grading, present
+from looplab.views.present import bundle_of, present
 
 Numbered = tuple[int, Message]
 

@@ -14,7 +14,7 @@ def outputs(monkeypatch):
     shown = []
     for variable in ("LOOPLAB_STATIC", "LOOPLAB_GRADING", "NBGRADER_EXECUTION"):
         monkeypatch.delenv(variable, raising=False)
-    monkeypatch.setattr(present, "_shell", Shell)
+    monkeypatch.setattr(present, "ipython_shell", Shell)
     monkeypatch.setattr(IPython.display, "display", lambda bundle, raw: shown.append(bundle))
     return shown
 

@@ -124,7 +124,7 @@ def test_hints_open_one_at_a_time(outputs):
 
 def test_a_console_that_is_not_utf8_gets_the_text(monkeypatch):
     console = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
-    monkeypatch.setattr("looplab.views.present._shell", lambda: None)
+    monkeypatch.setattr("looplab.views.present.ipython_shell", lambda: None)
     monkeypatch.setattr(sys, "stdout", console)
     present(results_bundle([failure(why="Perú")]))
     console.seek(0)

@@ -42,7 +42,7 @@ def workspace(pristine_course, tmp_path, monkeypatch):
     kept["lessons/01_first_agent.ipynb"] = nbformat.writes(nbformat.v4.new_notebook()).encode()
     write_missing(tmp_path, {**kept, "course.toml": MANIFEST.encode()})
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("looplab.views.present._shell", lambda: None)
+    monkeypatch.setattr("looplab.views.present.ipython_shell", lambda: None)
     return Workspace.open()
 
 
