@@ -5,30 +5,16 @@ import json
 import re
 import tempfile
 import zipfile
-from importlib import metadata
 from pathlib import Path
-from string import Template
 
-import looplab
-from loopgrader.building.content import CONTENT, PINS, TEMPLATES, files_under
+from loopgrader.building.content import CONTENT, files_under
 from loopgrader.building.edition import SHARED_FILES
 from loopgrader.building.init import lay_course, release, write_missing
+from loopgrader.building.kit import kit_files
 from loopgrader.coursedir import Course
 from loopgrader.errors import UserError
-from looplab.i18n import catalogue_path
 from looplab.syllabus import load_syllabus
 
-_INSTRUCTOR_ONLY = {
-    "filelock",
-    "nbgrader",
-    "psutil",
-    "py-landlock",
-    "pyseccomp",
-    "python-dateutil",
-    "rich",
-    "sqlalchemy",
-    "typer",
-}
 _REGION = re.compile(
     r"(?m)^.*BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)(?s:.*?)"
     r"END (?:SOLUTION|HIDDEN TESTS|MARK SCHEME).*$"
@@ -115,29 +101,3 @@ def lay_workspace(folder: Path, edition: str) -> None:
         for assignment in syllabus.assignments:
             release(course, assignment, register=False)
         write_missing(folder, student_files(course, list(syllabus.assignments)))
-
-
-def kit_files(edition: str) -> dict[str, bytes]:
-    package = Path(looplab.__file__).parent
-    files = {
-        f"kit/looplab/{path.relative_to(package).as_posix()}": path.read_bytes()
-        for path in files_under(package)
-    }
-    if edition != "en":
-        catalogue = catalogue_path(edition).read_bytes()
-        files[f"kit/looplab/locale/{edition}/LC_MESSAGES/looplab.po"] = catalogue
-    dependencies = [
-        requirement
-        for requirement in metadata.requires("looplab") or ()
-        if "extra ==" not in requirement
-        and re.split(r"[^\w-]", requirement)[0] not in _INSTRUCTOR_ONLY
-    ]
-    project = Template((TEMPLATES / "kit.toml").read_text(encoding="utf-8")).substitute(
-        version=metadata.version("looplab"), dependencies=json.dumps(dependencies, indent=4)
-    )
-    pins = [line for line in PINS.read_text(encoding="utf-8").splitlines() if "==" in line]
-    return files | {
-        "kit/pyproject.toml": project.encode(),
-        "kit/versions.txt": "\n".join([*pins, ""]).encode(),
-        "requirements.txt": b"-c kit/versions.txt\n./kit\n",
-    }

@@ -4,13 +4,11 @@ import io
 import json
 import stat
 import zipfile
-from importlib import metadata
 from pathlib import Path
-from string import Template
 
 import loopgrader
-from loopgrader.building.content import CONTENT, files_under
-from loopgrader.building.handout import kit_files
+from loopgrader.building.content import files_under
+from loopgrader.building.kit import kit_files, package_files, project_file
 from loopgrader.coursedir import SETTINGS, Course
 from loopgrader.gradescope.results import failure
 from loopgrader.gradescope.running import ASSIGNMENT, COURSE
@@ -56,14 +54,5 @@ def _course_files(course: Course, assignment: str) -> dict[str, bytes]:
 
 def _program_files(edition: str) -> dict[str, bytes]:
     """The handout's kit and pins, with the grader added. Students' code can read all of it."""
-    package = Path(loopgrader.__file__).parent
-    grader = {
-        f"kit/loopgrader/{path.relative_to(package).as_posix()}": path.read_bytes()
-        for path in files_under(package)
-        if not path.is_relative_to(CONTENT)
-    }
-    dependencies = [item for item in metadata.requires("looplab") or () if "extra ==" not in item]
-    project = Template((_TEMPLATES / "project.toml").read_text(encoding="utf-8")).substitute(
-        version=metadata.version("looplab"), dependencies=json.dumps(dependencies, indent=4)
-    )
-    return kit_files(edition) | grader | {"kit/pyproject.toml": project.encode()}
+    project = {"kit/pyproject.toml": project_file(_TEMPLATES / "project.toml")}
+    return kit_files(edition) | package_files(loopgrader) | project
