@@ -73,7 +73,6 @@ class StudentScore:
     first_name: str = ""
     last_name: str = ""
     email: str = ""
-    lms_user_id: str = ""
 
     @property
     def late_penalty(self) -> float:
@@ -120,7 +119,7 @@ class _Reader:
         total = round(sum(exercise.score or 0 for exercise in exercises.values()), 6)
         details = {
             key: getattr(self.roster.get(student), key, None) or ""
-            for key in ("first_name", "last_name", "email", "lms_user_id")
+            for key in ("first_name", "last_name", "email")
         }
         return StudentScore(
             id=student,

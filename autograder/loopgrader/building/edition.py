@@ -14,7 +14,7 @@ SHARED_FILES = (MANIFEST, "start.ipynb", "handout.md", ".env.example")
 
 def course_layout() -> dict[str, Path]:
     """Each file of a course directory, with the source that it is made from."""
-    layout = {name: CONTENT / name for name in SHARED_FILES if (CONTENT / name).exists()}
+    layout = {name: CONTENT / name for name in SHARED_FILES}
     for path in files_under(CONTENT / "lessons"):
         layout[path.relative_to(CONTENT).as_posix()] = path
     for exercise, unit in load_syllabus(CONTENT).exercises.items():
