@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from loopgrader.errors import UserError
 from looplab.i18n import EDITIONS
 from looplab.syllabus import Assignment, Syllabus, load_syllabus
+from looplab.text import decoded
 
 if TYPE_CHECKING:
     from traitlets.config import Config
@@ -49,7 +50,7 @@ class Course:
                 f"{root} is not a course directory: it has no {SETTINGS}. Change into {way_on}."
             )
         try:
-            settings = tomllib.loads((root / SETTINGS).read_text(encoding="utf-8-sig"))
+            settings = tomllib.loads(decoded((root / SETTINGS).read_bytes()))
             version, edition = int(settings["format"]), settings["edition"]
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"{SETTINGS} needs a format and an edition: {error}") from error

@@ -1,7 +1,6 @@
 """The student's choice of model, read from `.env`."""
 
 import io
-import json
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from dotenv import dotenv_values
 
 from looplab.i18n import _
+from looplab.text import decoded
 
 PROVIDERS = ("offline", "openai", "compatible")
 _YES = ("true", "1", "yes", "on")
@@ -57,13 +57,11 @@ def _required(values: dict[str, str], name: str) -> str:
 
 
 def _env_file() -> dict[str, str]:
-    """The nearest `.env` from here upwards. Notepad may add `.txt`, a BOM, or use UTF-16."""
+    """The nearest `.env` from here upwards. Notepad may add `.txt` to its name."""
     folders = (Path.cwd(), *Path.cwd().parents)
     paths = (folder / name for folder in folders for name in (".env", ".env.txt"))
     path = next(filter(os.path.isfile, paths), None)
     if path is None:
         return {}
-    raw = path.read_bytes()
-    text = raw.decode(json.detect_encoding(raw), errors="replace")
-    values = dotenv_values(stream=io.StringIO(text, newline=None))
+    values = dotenv_values(stream=io.StringIO(decoded(path.read_bytes()), newline=None))
     return {name.upper(): value.strip() for name, value in values.items() if value}

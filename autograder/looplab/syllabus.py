@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from looplab.i18n import EDITIONS
+from looplab.text import decoded
 
 MANIFEST = "course.toml"
 
@@ -36,7 +37,7 @@ class Syllabus:
 
 
 def load_syllabus(folder: Path) -> Syllabus:
-    manifest = tomllib.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))
+    manifest = tomllib.loads(decoded((folder / MANIFEST).read_bytes()))
     assignments = {
         name: Assignment(
             id=name,

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from loopgrader.grading.batch import Outcome
 from loopgrader.scores import STATUSES, StudentScore
+from looplab.text import printable
 
 _MOST_NAMES = 20
 
@@ -36,7 +37,7 @@ def summary(
         if entries := list(section):
             lines += ["", f"{title}:", *(f"  {entry}" for entry in entries)]
     # A file's name must not send the terminal a control sequence.
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n".join(map(printable, lines))
 
 
 def _count(number: int, noun: str) -> str:

@@ -20,6 +20,7 @@ from loopgrader.notebooks import (
     read_limited,
 )
 from looplab.i18n import N_
+from looplab.text import printable
 
 TIMESTAMP = "timestamp.txt"
 
@@ -55,7 +56,7 @@ def students_with_work(course: Course, assignment: str = "") -> list[str]:
     names = sorted(folder.name for folder in folders if (folder / assignment).is_dir())
     for name in names:
         if re.search(r"[\udc80-\udcff]", name):
-            raise UserError(f"The name of submitted/{_printable(name)} is not UTF-8. Rename it.")
+            raise UserError(f"The name of submitted/{printable(name)} is not UTF-8. Rename it.")
     return names
 
 
@@ -81,11 +82,11 @@ def checks_digest(course: Course, exercise: str) -> str:
 def find_work(folder: Path, exercises: Iterable[str], recogniser: Recogniser) -> Work:
     candidates: dict[str | None, list[Found]] = defaultdict(list)
     for name in filter(_NOTEBOOK_NAME.search, _files(folder)):
-        exercise, candidate = _examine(folder / name, _printable(name), recogniser)
+        exercise, candidate = _examine(folder / name, printable(name), recogniser)
         candidates[exercise].append(candidate)
     # Any of these may be the exercise that seems to be missing.
     doubtful = [item.file for item in candidates[None] if item.problem] + _unusable(folder)
-    doubtful += [_printable(name) for name in _files(folder) if _is_other_format(name, recogniser)]
+    doubtful += [printable(name) for name in _files(folder) if _is_other_format(name, recogniser)]
     found = {}
     for exercise in exercises:
         suspects = [name for name in doubtful if recogniser.named_in(name) in (exercise, None)]
@@ -115,16 +116,12 @@ def read_own(path: Path) -> bytes | None:
         return None
 
 
-def _printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in name)
-
-
 def _unusable(folder: Path) -> list[str]:
     try:
         receipt = read_receipt(folder)
     except UserError:
         return [RECEIPT]
-    return sorted(map(_printable, receipt.unusable)) if receipt else []
+    return sorted(map(printable, receipt.unusable)) if receipt else []
 
 
 def _is_other_format(name: str, recogniser: Recogniser) -> bool:

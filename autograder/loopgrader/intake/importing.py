@@ -22,8 +22,9 @@ from loopgrader.intake.receipt import Attempt, Platform, Receipt, read_receipt
 from loopgrader.intake.sorting import Fate, Sorted, Sorter, may_be_notebook, stray
 from loopgrader.intake.students import student_ids
 from loopgrader.intake.timestamps import settle
+from looplab.text import decoded
 
-_RECEIPT_BYTES = 2000
+_RECEIPT_LENGTH = 2000
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def _read(
     for entry, data in walk(download):
         entries.append(entry)
         if data is not None and is_receipt(entry.path[-1]):
-            receipts[entry] = data[:_RECEIPT_BYTES].decode("utf-8-sig", errors="replace")
+            receipts[entry] = decoded(data)[:_RECEIPT_LENGTH]
         elif data is not None:
             sorter.examine(entry, data)
     return entries, receipts

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from loopgrader.errors import UserError
+from looplab.text import decoded
 
 RECEIPT = "receipt.json"
 
@@ -51,7 +52,7 @@ def read_receipt(submission: Path) -> Receipt | None:
     if not path.is_file():
         return None
     try:
-        fields = dict(json.loads(path.read_text(encoding="utf-8-sig")))
+        fields = dict(json.loads(decoded(path.read_bytes())))
         attempts = [Attempt(**attempt) for attempt in fields.pop("attempts", [])]
         return Receipt(**fields, attempts=attempts)
     except (ValueError, TypeError) as error:

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from looplab.text import printable
+
 _MAX_BYTES = 120
 # A leading dot hides a folder from nbgrader, and Windows drops a trailing dot or space.
 _UNSAFE = re.compile(r'[<>:"/\\|?*\[\]]|\A[. ]|[. ]\Z')
@@ -21,8 +23,7 @@ def student_ids(platform_ids: Collection[str], known: Collection[str]) -> dict[s
     given = set()
     for raw in sorted(platform_ids, key=lambda raw: (raw != _composed(raw), raw)):
         name = _composed(raw)
-        safe = _WINDOWS_DEVICE.sub("_", _UNSAFE.sub("_", name))
-        safe = "".join(letter if letter.isprintable() else "_" for letter in safe)
+        safe = printable(_WINDOWS_DEVICE.sub("_", _UNSAFE.sub("_", name)), "_")
         safe = safe.encode()[:_MAX_BYTES].decode(errors="ignore")
         marked = f"{safe}-{hashlib.sha256(raw.encode()).hexdigest()[:8]}"
         free = name and safe == name and marked not in known

@@ -11,7 +11,7 @@ from loopgrader.errors import UserError
 from loopgrader.intake.receipt import Receipt
 from loopgrader.scores import StudentScore
 from loopgrader.sheets.platforms import Seat, Sheet, parse_number
-from loopgrader.sheets.table import fold
+from loopgrader.sheets.table import bare
 
 _CENT = Decimal("0.01")
 
@@ -61,7 +61,7 @@ class _Matcher:
     ) -> None:
         self._by_id: dict[str, list[StudentScore]] = defaultdict(list)
         self._by_team: dict[str, list[StudentScore]] = defaultdict(list)
-        teams = {fold(seat.team) for seat in sheet.seats} - {""}
+        teams = {bare(seat.team) for seat in sheet.seats} - {""}
         ids_called = defaultdict(set)
         for seat in sheet.seats:
             for name in filter(None, (seat.id, *seat.aliases)):
@@ -69,8 +69,8 @@ class _Matcher:
         for student in students:
             receipt = receipts.get(student.id) or Receipt("folders", student.id)
             # Moodle numbers groups and participants apart, so a group's id may be a stranger's.
-            if receipt.platform == "moodle" and fold(receipt.name) in teams:
-                self._by_team[fold(receipt.name)].append(student)
+            if receipt.platform == "moodle" and bare(receipt.name) in teams:
+                self._by_team[bare(receipt.name)].append(student)
             elif receipt.platform == sheet.platform:
                 self._by_id[receipt.platform_id].append(student)
             elif receipt.platform in ("folders", "blackboard"):
@@ -80,7 +80,7 @@ class _Matcher:
                     self._by_id[min(ids)].append(student)
 
     def students_for(self, seat: Seat) -> list[StudentScore]:
-        return self._by_team.get(fold(seat.team), []) + self._by_id.get(seat.id, [])
+        return self._by_team.get(bare(seat.team), []) + self._by_id.get(seat.id, [])
 
 
 def _obstacle(seat: Seat, students: list[StudentScore]) -> str:
@@ -102,6 +102,6 @@ def _fill_seat(sheet: Sheet, seat: Seat, student: StudentScore, filled: Filled) 
     text = filled.grades[seat.line] = str(grade).replace(".", sheet.decimal_mark)
     if seat.grade and parse_number(seat.grade) != grade:
         filled.notes.append((seat, f"{text} replaces the sheet's {seat.grade}"))
-    theirs = [fold(word) for word in re.split(r"[\s,]+", f"{seat.name} {seat.team}")]
-    if student.name and not any(word and word in fold(student.name) for word in theirs):
+    theirs = [bare(word) for word in re.split(r"[\s,]+", f"{seat.name} {seat.team}")]
+    if student.name and not any(word and word in bare(student.name) for word in theirs):
         filled.notes.append((seat, f"has the id of work that came from {student.name}"))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from loopgrader.errors import UserError
-from loopgrader.sheets.table import SEPARATORS, Row, Table, fold, read_table
+from loopgrader.sheets.table import SEPARATORS, Row, Table, bare, read_table
 from looplab.syllabus import Assignment
 
 _MOODLE_ID = ("Identifier", "Identificador")
@@ -138,7 +138,7 @@ def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
                 grade=row[grade],
                 maximum=maximum or (_maximum(table, row, out_of) if number else Decimal(0)),
                 team=row[team],
-                closed="locked in Moodle" if fold(row[editable]) == "no" else "",
+                closed="locked in Moodle" if bare(row[editable]) == "no" else "",
             )
         )
     advice = _upload_advice(table, "Moodle")
@@ -147,7 +147,7 @@ def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
     needed = (header[identifier], header[grade], header[modified])
     if needed not in zip(_MOODLE_ID, _MOODLE_GRADE, _MOODLE_MODIFIED, strict=True):
         advice.append(_RESTORE_HEADER.format(platform="Moodle"))
-    spanish = fold(header[grade]) != "grade"
+    spanish = bare(header[grade]) != "grade"
     if spanish and any(row[modified] not in ("", "-") for row in table.rows):
         advice.append(
             "Moodle cannot read its own Spanish dates, and skips students who have one under "
@@ -160,12 +160,12 @@ def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
 
 def _canvas_column(table: Table, assignment: Assignment, choice: str | None) -> int:
     unit, title = assignment.id, assignment.title
-    wanted = {fold(choice)} if choice else {fold(unit), fold(title), fold(unit + title)}
+    wanted = {bare(choice)} if choice else {bare(unit), bare(title), bare(unit + title)}
     cells = dict(enumerate(table.header.cells))
     columns = {
         i: found for i, cell in cells.items() if (found := _CANVAS_ASSIGNMENT.fullmatch(cell))
     }
-    matches = [i for i, found in columns.items() if wanted & set(map(fold, found.group(0, 1, 2)))]
+    matches = [i for i, found in columns.items() if wanted & set(map(bare, found.group(0, 1, 2)))]
     if len(matches) == 1:
         return matches[0]
     if not columns:
@@ -181,7 +181,7 @@ def _canvas(table: Table, column: int, maximum: Decimal | None) -> Sheet:
     name, first_name = header.find("Student", "LastName"), header.find("FirstName")
     identifier = header.find("ID")
     aliases = [header.find(title) for title in ("SIS Login ID", "SIS User ID")]
-    points = next((row for row in table.rows if fold(row[name]) == "pointspossible"), None)
+    points = next((row for row in table.rows if bare(row[name]) == "pointspossible"), None)
     if maximum is None:
         if points is None:
             raise UserError(
@@ -203,7 +203,7 @@ def _canvas(table: Table, column: int, maximum: Decimal | None) -> Sheet:
                     aliases=[row[alias] for alias in aliases],
                     grade=row[column],
                     maximum=maximum,
-                    closed=_CANVAS_UNTOUCHED.get(fold(row[column]), ""),
+                    closed=_CANVAS_UNTOUCHED.get(bare(row[column]), ""),
                 )
             )
     advice = _upload_advice(table, "Canvas")

@@ -3,14 +3,15 @@
 The `csv` module forgets quoting and line ends, so it could not write the file back unchanged.
 """
 
+import codecs
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from loopgrader.errors import UserError
+from looplab.text import decoded, fold
 
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 100_000
@@ -28,9 +29,9 @@ _CELL = {
 _BETWEEN_ROWS = re.compile(r"\r\n?|\n|\Z")
 
 
-def fold(text: str) -> str:
-    """Text as we compare it: without case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+def bare(text: str) -> str:
+    """A title or a name as we compare it: its folded letters and digits alone."""
+    return "".join(filter(str.isalnum, fold(text)))
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,16 @@ class Row:
 
     def find(self, *titles: str) -> int | None:
         """The first column with one of these titles."""
-        wanted = {fold(title) for title in titles}
-        return next((i for i, cell in enumerate(self.cells) if fold(cell) in wanted), None)
+        wanted = {bare(title) for title in titles}
+        return next((i for i, cell in enumerate(self.cells) if bare(cell) in wanted), None)
 
 
 @dataclass(frozen=True)
 class Table:
     name: str
     text: str
+    encoding: str
+    """For the edited copy. The platforms expect UTF-8, whatever a spreadsheet made of it."""
     separator: str
     header: Row
     rows: list[Row]
@@ -69,21 +72,16 @@ class Table:
                 value = f'"{value}"'
             pieces += [self.text[done : cell.end() if padding else cell.start()], padding, value]
             done = cell.end()
-        return "".join([*pieces, self.text[done:]]).encode("utf-8")
+        return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
 
 def read_table(path: Path, is_header: Callable[[Row], bool]) -> Table | None:
     """The table under the first row that `is_header` accepts, with whichever separator."""
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path.name} is over the limit of {MAX_BYTES // 2**20} MB for a sheet.")
-    try:
-        text = path.read_bytes().decode("utf-8")
-    except UnicodeDecodeError as error:
-        raise UserError(
-            f"{path.name} is not CSV text in the UTF-8 encoding, which the platforms expect. "
-            "Use the sheet as it was downloaded, or save it as 'CSV UTF-8'."
-        ) from error
-    lines = _LINE.finditer(text, 1 if text.startswith("\ufeff") else 0)
+    data = path.read_bytes()
+    text = decoded(data)
+    lines = _LINE.finditer(text)
     for number, line in enumerate(islice(lines, MAX_TITLE_ROWS), 1):
         for separator in SEPARATORS:
             try:
@@ -95,7 +93,8 @@ def read_table(path: Path, is_header: Callable[[Row], bool]) -> Table | None:
                     _, *rows = _rows(text, line.start(), number, separator)
                 except ValueError as error:
                     raise UserError(f"{path.name}, {error}.") from None
-                return Table(path.name, text, separator, header, rows)
+                encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+                return Table(path.name, text, encoding, separator, header, rows)
     return None
 
 

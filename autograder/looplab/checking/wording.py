@@ -3,18 +3,14 @@
 import json
 import math
 import re
-import unicodedata
+
+from looplab.text import fold
 
 Mention = str | float | tuple["Mention", ...]
 """Words, a number, or a tuple of alternatives."""
 
 _NUMBER = re.compile(r"(?P<digits>\d+(?:[.,_\s]\d+)*)(?P<exponent>[eE][+-]?\d+)?")
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
-
-
-def fold(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def mentions(text: str, wanted: Mention) -> bool:

@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from looplab.host import is_grading
 from looplab.i18n import _
-from looplab.views.markup import fold, prose, tag, view
+from looplab.views.markup import foldable, prose, tag, view
 from looplab.views.present import bundle_of, present
 
-# Text cannot fold, so there each request for the same hints reveals one more.
+# Text cannot foldable, so there each request for the same hints reveals one more.
 _times_asked: Counter[tuple[str, ...]] = Counter()
 
 
@@ -24,7 +24,7 @@ def show_hints(hints: Sequence[str]) -> None:
 def hints_html(hints: Sequence[str]) -> Markup:
     inner = None
     for number, hint in reversed(list(enumerate(hints, 1))):
-        inner = fold(_title(number, hints), tag("p", "say", prose(hint)), inner)
+        inner = foldable(_title(number, hints), tag("p", "say", prose(hint)), inner)
     return view("hints", inner)
 
 

@@ -41,7 +41,7 @@ def prose(text: str) -> Markup:
     return join(tag("code", "", piece) if n % 2 else piece for n, piece in enumerate(pieces))
 
 
-def fold(summary: Child, *children: Child, classes: str = "") -> Markup:
+def foldable(summary: Child, *children: Child, classes: str = "") -> Markup:
     return tag("details", classes, tag("summary", "", summary), *children)
 
 

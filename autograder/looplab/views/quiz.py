@@ -13,7 +13,8 @@ from markupsafe import Markup
 from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.syllabus import find_upwards
-from looplab.views.markup import fold, join, prose, tag, view
+from looplab.text import decoded
+from looplab.views.markup import foldable, join, prose, tag, view
 from looplab.views.present import bundle_of, present
 
 
@@ -47,7 +48,7 @@ def quiz(lesson: str) -> None:
 def load_quiz(path: Path) -> list[Question]:
     """The questions, each with its options shuffled in a way that is the same on every run."""
     try:
-        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))["questions"]
+        entries = tomllib.loads(decoded(path.read_bytes()))["questions"]
         return [_question(entry, f"{path.stem}:{n}") for n, entry in enumerate(entries)]
     except (KeyError, TypeError, ValueError) as error:
         message = _("{file} is not a valid quiz: {problem}")
@@ -79,7 +80,7 @@ def quiz_html(questions: list[Question]) -> Markup:
 
 def _option_html(letter: str, option: Option) -> Markup:
     verdict = "✓ " + _("Right.") if option.right else "✗ " + _("Not quite.")
-    return fold(
+    return foldable(
         join(tag("span", "", f"{letter}."), " ", prose(option.text)),
         tag("p", "", tag("b", "", verdict), " ", prose(option.why)),
         classes="good" if option.right else "bad",
@@ -87,7 +88,7 @@ def _option_html(letter: str, option: Option) -> Markup:
 
 
 def _quiz_text(questions: list[Question]) -> str:
-    """Text cannot fold, so the answers come after all the questions."""
+    """Text cannot foldable, so the answers come after all the questions."""
     lines, answers = [], []
     for number, question in enumerate(questions, 1):
         lines.append(f"{number}. {question.ask}")

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from looplab.checking.results import CheckResult, Evidence, Status, Step, StudentError
 from looplab.i18n import _, ngettext
-from looplab.views.markup import clip, facts, fold, join, prose, stylesheet, table, tag, view
+from looplab.views.markup import clip, facts, foldable, join, prose, stylesheet, table, tag, view
 from looplab.views.present import Bundle, bundle_of
 from looplab.views.trace import trace_html
 
@@ -142,7 +142,7 @@ def _explanation_html(result: CheckResult) -> Markup:
     ]
     return join(
         facts((term, value) for term, value in rows if value),
-        fold(_("See the whole run"), trace_html(evidence.trace)) if evidence.trace else None,
+        foldable(_("See the whole run"), trace_html(evidence.trace)) if evidence.trace else None,
     )
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from looplab.host import is_grading
 from looplab.i18n import _, ngettext
 from looplab.syllabus import Assignment
-from looplab.views.markup import fold, join, prose, table, tag, view
+from looplab.views.markup import foldable, join, prose, table, tag, view
 from looplab.views.present import bundle_of, present
 from looplab.views.results import results_html, results_text
 from looplab.workspace.environment import faults_of
@@ -156,7 +156,7 @@ class StartPage:
         row = tag("tr", "", lesson_cell, link, tag("td", tone, tag("b", "", standing)))
         if not _to_mend(progress):
             return row
-        details = fold(_("What is left to do"), results_html(progress.results))
+        details = foldable(_("What is left to do"), results_html(progress.results))
         return row + tag("tr", "more", tag("td", "", details, colspan=3))
 
     def _link(self, notebook: Path) -> Markup:

@@ -9,7 +9,7 @@ from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.trace import trace_of
 from looplab.views.diagram import Diagram
-from looplab.views.markup import clip, facts, fold, join, prose, table, tag, view
+from looplab.views.markup import clip, facts, foldable, join, prose, table, tag, view
 from looplab.views.present import bundle_of, present
 from looplab.views.recording import Run, record
 from looplab.views.results import error_html, error_text
@@ -117,7 +117,7 @@ def _overview(scene: Scene) -> Markup:
 def _close_up(scene: Scene) -> Markup:
     messages, values = messages_in(scene.state), values_in(scene.state)
     requests = (
-        fold(request_summary(request), trace_html(trace_of(request.messages), partial=True))
+        foldable(request_summary(request), trace_html(trace_of(request.messages), partial=True))
         for request in scene.requests
     )
     # The box is laid out from the bottom, so that a long conversation shows its latest messages.
@@ -126,7 +126,7 @@ def _close_up(scene: Scene) -> Markup:
         tag("div", "", tag("b", "", scene.title)),
         news_html(scene),
         _changes_html(scene),
-        fold(_("The whole state"), _values_html(values)) if values and scene.steps else None,
+        foldable(_("The whole state"), _values_html(values)) if values and scene.steps else None,
         requests,
         join(tag("p", "dim", _("Messages so far")), so_far) if messages else None,
     )

@@ -194,15 +194,20 @@ def test_choosing_the_column(export, choice):
         (CANVAS.replace('"Two, Sample"', "Two, Sample"), "line 5 has more cells"),
         (CANVAS.replace('"Three, Sample"', '"Three, Sample'), "line 6: a quotation mark"),
         (ENGLISH.replace("Maximum grade", "Scale"), "scale of words"),
-        (SPANISH.lstrip("\ufeff").encode("cp1252"), "UTF-8"),
         ("student_id,score\n", "no header row"),
         ("", "no header row"),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_what_is_unclear_is_named(export, text, cause):
     with pytest.raises(UserError, match=cause):
         export(text)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_sheet_in_another_encoding_is_filled_as_utf_8(export, encoding):
+    text = SPANISH.lstrip("\ufeff")
+    assert export(text.encode(encoding)).data == export(text).data
 
 
 def test_an_id_saved_as_a_decimal(export):
