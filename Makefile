@@ -32,10 +32,11 @@ test-slow: setup ## the long tests: fresh installs, and stock nbgrader on every 
 demo: setup ## grade a generated sample class
 	"$(BIN)/loopgrader" demo demo
 
-lint: setup ## ruff and mypy
+lint: setup ## ruff, mypy, and the layers of imports
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
 
 bench: setup ## the benchmarks; ONLY=grading for one
 	cd autograder && "$(BIN)/python" -m benchmarks $(ONLY)

@@ -11,7 +11,7 @@ from typing import Any
 
 import nbformat
 
-from loopgrader.building.content import CONTENT
+from loopgrader.content import CONTENT
 from looplab.checking import wire
 from looplab.checking.exercise import Exercise, load_exercise
 from looplab.checking.observer import Observer

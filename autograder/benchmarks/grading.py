@@ -19,11 +19,12 @@ import psutil
 
 from loopgrader.building.init import init_course
 from loopgrader.coursedir import Course
-from loopgrader.grading.grader import Grader, Options, available_cores
-from loopgrader.grading.repair import repair
-from loopgrader.grading.work import find_work, students_with_work
+from loopgrader.gradebook.scores import load_scores
+from loopgrader.grading.grader import Grader, Options
 from loopgrader.samples import write_sample_class
-from loopgrader.scores import load_scores
+from loopgrader.submissions.work import find_work
+from looplab.notebooks.repair import repair
+from looplab.running.launchers import available_cores
 
 _MEMORY_SECONDS = 0.5
 
@@ -85,18 +86,18 @@ def stock(*rooms: Classroom) -> float:
 
 def floor(room: Classroom) -> float:
     """Seconds a notebook for the same cells and checks in one warm process, with nothing else."""
-    from loopgrader.execution.warming import warm_runner
+    from looplab.running.warming import warm_runner
 
     os.environ["LOOPLAB_GRADING"] = "1"
     runner = warm_runner(room.course.edition)
     grader = Grader(room.course, room.unit, Options())
     plans = []
-    for student in students_with_work(room.course, room.unit):
+    for student in room.course.students_with_work(room.unit):
         folder = room.course.submitted(student, room.unit)
-        for name, found in find_work(folder, grader.templates, grader.recogniser).found.items():
+        for name, found in find_work(folder, grader.exercises, grader.recogniser).found.items():
             assert found.notebook
-            template = grader.templates[name]
-            plans.append((template.exercise, repair(found.notebook, template)[0]))
+            released = grader.exercises[name]
+            plans.append((released.exercise, repair(found.notebook, released.template)[0]))
     gc.freeze()
     began = time.perf_counter()
     for exercise, cells in plans:

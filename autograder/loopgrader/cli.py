@@ -19,7 +19,7 @@ from loopgrader.commands.import_ import import_
 from loopgrader.commands.init import init
 from loopgrader.commands.report import report
 from loopgrader.commands.workspace import workspace
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 from looplab.imports import skip_iri_grammar
 
 

@@ -1,6 +1,7 @@
 """An instructor's course directory: where everything in it lives."""
 
 import os
+import re
 import sysconfig
 import tomllib
 from collections.abc import Iterator
@@ -10,16 +11,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 from looplab.i18n import EDITIONS
 from looplab.syllabus import Assignment, Syllabus, load_syllabus
-from looplab.text import decoded
+from looplab.text import decoded, printable
 
 if TYPE_CHECKING:
     from traitlets.config import Config
 
 SETTINGS = "loopgrader.toml"
 CONFIG = "nbgrader_config.py"
+PAGE = "feedback.html"
 FORMAT = 1
 RESTORE = "`loopgrader init .` adds what a course lacks."
 
@@ -89,6 +91,44 @@ class Course:
 
     def feedback(self, student: str, assignment: str) -> Path:
         return self.root / "feedback" / student / assignment
+
+    def attempts(self, student: str, assignment: str) -> Path:
+        """Beside `submitted/`, where nothing is taken for current work."""
+        return self.root / "attempts" / student / assignment
+
+    def feedback_page(self, student: str, assignment: str) -> Path:
+        return self.feedback(student, assignment) / PAGE
+
+    def moodle_zip(self, assignment: str) -> Path:
+        return self.root / f"{assignment}-moodle-feedback.zip"
+
+    def report(self, assignment: str) -> Path:
+        return self.root / "reports" / f"{assignment}.html"
+
+    def discard_feedback(self, student: str, assignment: str) -> None:
+        """Remove this student's page, and the zip that holds a copy of it."""
+        self.feedback_page(student, assignment).unlink(missing_ok=True)
+        self.moodle_zip(assignment).unlink(missing_ok=True)
+
+    def students_with_work(self, assignment: str = "") -> list[str]:
+        """Those with a folder for this assignment, or with any folder."""
+        folders = (self.root / "submitted").glob("[!.]*")
+        names = sorted(folder.name for folder in folders if (folder / assignment).is_dir())
+        for name in names:
+            if re.search(r"[\udc80-\udcff]", name):
+                raise UserError(f"The name of submitted/{printable(name)} is not UTF-8. Rename it.")
+        return names
+
+    def check_private_output(self, output: Path, suffix: str) -> None:
+        """For a file that holds the whole class's grades, or the hidden checks."""
+        if output.suffix.lower() != suffix:
+            raise UserError(f"The name of this file must end in {suffix}, unlike {output}.")
+        for folder in ("feedback", "release", "source", "lessons", "submitted"):
+            if output.resolve().is_relative_to((self.root / folder).resolve()):
+                raise UserError(
+                    f"Files under {folder}/ can reach students, and this one is for you alone. "
+                    "Write it somewhere else."
+                )
 
     def visible_checks(self, exercise: str) -> Path:
         return self.source(self.syllabus.exercises[exercise]) / "checks" / f"{exercise}.py"

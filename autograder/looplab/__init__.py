@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from looplab.checking.notebook import check, check_hidden, hint
+    from looplab.cell_calls import check, check_hidden, hint
     from looplab.model.fake import FakeModel
     from looplab.session import setup
+    from looplab.views.conversation import show
     from looplab.views.playground import playground
     from looplab.views.quiz import quiz
     from looplab.views.start import start
     from looplab.views.stepper import step
-    from looplab.views.trace import show
 
 # Loaded on first use, so that setup() does not pay for widgets nor the grader for LangChain.
 _HOMES = {
     "FakeModel": "model.fake",
-    "check": "checking.notebook",
-    "check_hidden": "checking.notebook",
-    "hint": "checking.notebook",
+    "check": "cell_calls",
+    "check_hidden": "cell_calls",
+    "hint": "cell_calls",
     "playground": "views.playground",
     "quiz": "views.quiz",
     "setup": "session",
-    "show": "views.trace",
+    "show": "views.conversation",
     "start": "views.start",
     "step": "views.stepper",
 }

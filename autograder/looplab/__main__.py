@@ -3,19 +3,20 @@
 import argparse
 import sys
 
+from looplab.errors import UserError
 from looplab.i18n import _
 from looplab.imports import skip_iri_grammar
 from looplab.views.present import present
 from looplab.views.start import StartPage
-from looplab.workspace.folder import Workspace, WorkspaceError
+from looplab.workspace.folder import Workspace
 from looplab.workspace.lab import open_lab
 
 
 def main(arguments: list[str] | None = None) -> int:
     # First, so that the help is in the workspace's language; outside one, the help still works.
     try:
-        workspace: Workspace | WorkspaceError = Workspace.open()
-    except WorkspaceError as error:
+        workspace: Workspace | UserError = Workspace.open()
+    except UserError as error:
         workspace = error
     parser = argparse.ArgumentParser(
         "python -m looplab",
@@ -28,7 +29,7 @@ def main(arguments: list[str] | None = None) -> int:
     parsed, options = parser.parse_known_args(arguments)
     if parsed.command != "lab":
         parser.parse_args(arguments)
-    if isinstance(workspace, WorkspaceError):
+    if isinstance(workspace, UserError):
         print(workspace, file=sys.stderr)
         return 2
     if parsed.command == "lab":

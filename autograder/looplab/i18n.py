@@ -2,6 +2,8 @@
 
 import gettext
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -53,3 +55,13 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def N_(message: str) -> str:
     """Mark a constant for the catalogue; pass it through `_` where it is shown."""
     return message
+
+
+@contextmanager
+def in_edition(edition: str) -> Iterator[None]:
+    before = current_edition()
+    use_edition(edition)
+    try:
+        yield
+    finally:
+        use_edition(before)

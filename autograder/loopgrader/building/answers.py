@@ -6,8 +6,8 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any
 
-from loopgrader.building.content import CONTENT
 from loopgrader.building.translation import translated
+from loopgrader.content import CONTENT
 
 
 @dataclass(frozen=True)

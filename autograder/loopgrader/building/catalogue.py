@@ -8,9 +8,9 @@ from pathlib import Path
 from babel.messages import Catalog, pofile
 from babel.messages.extract import extract_from_dir
 
-from loopgrader.building.content import CONTENT
 from loopgrader.building.edition import course_layout
 from loopgrader.building.translation import catalogue_file, domain_of, read_catalogue, rewrite
+from loopgrader.content import CONTENT
 from looplab.i18n import EDITIONS
 
 KIT_DOMAIN = "looplab"

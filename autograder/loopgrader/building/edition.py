@@ -5,8 +5,8 @@ from pathlib import Path
 
 import nbformat
 
-from loopgrader.building.content import CONTENT, files_under
 from loopgrader.building.translation import translated
+from loopgrader.content import CONTENT, files_under
 from looplab.syllabus import MANIFEST, Syllabus, load_syllabus
 
 SHARED_FILES = (MANIFEST, "start.ipynb", "handout.md", ".env.example")

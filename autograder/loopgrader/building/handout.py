@@ -7,12 +7,14 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from loopgrader.building.content import CONTENT, files_under
 from loopgrader.building.edition import SHARED_FILES
 from loopgrader.building.init import lay_course, release, write_missing
 from loopgrader.building.kit import kit_files
+from loopgrader.content import CONTENT, files_under
 from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
+from loopgrader.exercises import load_released
+from looplab.errors import UserError
+from looplab.notebooks.template import template_json
 from looplab.syllabus import load_syllabus
 
 _REGION = re.compile(
@@ -44,6 +46,10 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
         for path in files_under(folder):
             paths[path.relative_to(folder.parent).as_posix()] = path
     files = {name: path.read_bytes() for name, path in paths.items()}
+    for exercise, unit in course.syllabus.exercises.items():
+        if unit in assignments:
+            template = load_released(course, exercise).template
+            files[f"{unit}/checks/{exercise}.json"] = template_json().dump_json(template)
     for name, data in files.items():
         if _SECRET_REGION.search(data):
             raise UserError(f"{paths[name]} holds a solution or a hidden test. Remove that file.")
@@ -93,7 +99,11 @@ def lay_workspace(folder: Path, edition: str) -> None:
     notebooks = ["start", *(f"lessons/{lesson}" for lesson in syllabus.lessons)]
     notebooks += [f"{unit}/{exercise}" for exercise, unit in syllabus.exercises.items()]
     needed = [f"{name}.ipynb" for name in notebooks]
-    needed += [f"{unit}/checks/{exercise}.py" for exercise, unit in syllabus.exercises.items()]
+    needed += [
+        f"{unit}/checks/{exercise}.{kind}"
+        for exercise, unit in syllabus.exercises.items()
+        for kind in ("py", "json")
+    ]
     if all((folder / name).exists() for name in needed):
         return
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -6,10 +6,10 @@ import secrets
 from pathlib import Path
 from string import Template
 
-from loopgrader.building.content import TEMPLATES
 from loopgrader.building.edition import course_files
+from loopgrader.content import TEMPLATES
 from loopgrader.coursedir import CONFIG, FORMAT, SETTINGS, Course
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 from looplab.i18n import N_, translations
 
 CODE_STUB = N_("# YOUR CODE HERE")

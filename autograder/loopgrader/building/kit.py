@@ -9,13 +9,12 @@ from string import Template
 from types import ModuleType
 
 import looplab
-from loopgrader.building.content import CONTENT, PINS, TEMPLATES, files_under
+from loopgrader.content import CONTENT, PINS, TEMPLATES, files_under
 from looplab.i18n import catalogue_path
 
 _INSTRUCTOR_ONLY = {
     "filelock",
     "nbgrader",
-    "psutil",
     "py-landlock",
     "pyseccomp",
     "python-dateutil",

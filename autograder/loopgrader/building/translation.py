@@ -8,7 +8,6 @@ from pathlib import Path
 
 from babel.messages import Catalog, pofile
 
-from loopgrader.building.content import CONTENT
 from loopgrader.building.literals import (
     Translate,
     is_wording,
@@ -16,6 +15,7 @@ from loopgrader.building.literals import (
     rewrite_comments,
     rewrite_python,
 )
+from loopgrader.content import CONTENT
 
 _TOML_STRING = (
     r"(?ms)^\s*#.*?$|(?P<code>^code = )?"

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 
 if TYPE_CHECKING:
     from loopgrader.coursedir import Course
@@ -18,9 +18,9 @@ def demo(
     ] = Path("demo"),
 ) -> None:
     """Make a course with a sample class in DIRECTORY, grade it, and write its pages."""
-    from loopgrader.execution.launchers import CannotConfine
-    from loopgrader.grading.console import grade_with_progress
+    from loopgrader.commands.grade_progress import grade_with_progress
     from loopgrader.grading.grader import Options
+    from looplab.running.launchers import CannotConfine
 
     course = _sample_course(directory)
     try:
@@ -38,7 +38,6 @@ def demo(
     from rich.text import Text
 
     from loopgrader.pages.feedback import write_feedback
-    from loopgrader.pages.files import report_path
     from loopgrader.pages.report import write_report
 
     exercises = course.assignment(_ASSIGNMENT).exercises
@@ -51,16 +50,16 @@ def demo(
     Console().print(table)
     typer.echo(f"\n{summary}\n")
     pages = write_feedback(course, _ASSIGNMENT, scores)
-    write_report(course, _ASSIGNMENT, scores, report_path(course, _ASSIGNMENT))
+    write_report(course, _ASSIGNMENT, scores, course.report(_ASSIGNMENT))
     weakest = min(pages, key=lambda student: scores[student].score or scores[student].max_score)
-    typer.echo(f"The class report:      {report_path(course, _ASSIGNMENT).as_uri()}")
+    typer.echo(f"The class report:      {course.report(_ASSIGNMENT).as_uri()}")
     typer.echo(f"A student's feedback:  {pages[weakest].as_uri()}")
 
 
 def _sample_course(directory: Path) -> "Course":
     from loopgrader.building.init import init_course
-    from loopgrader.execution.launchers import CAN_FORK
     from loopgrader.samples import write_sample_class
+    from looplab.running.launchers import CAN_FORK
 
     marker = directory / _MARKER
     if not marker.exists() and directory.exists() and any(directory.iterdir()):
@@ -76,6 +75,6 @@ def _sample_course(directory: Path) -> "Course":
 
 
 def _digest(course: "Course") -> str:
-    from loopgrader.grading.work import work_digest
+    from loopgrader.submissions.work import work_digest
 
     return work_digest(course.root / "submitted")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loopgrader.commands.listing import echo_lists
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 
 if TYPE_CHECKING:
     from loopgrader.sheets.filling import Filled
@@ -39,11 +39,11 @@ def export(
     A score that cannot be trusted is left blank and listed. It is never written as 0.
     """
     from loopgrader.coursedir import Course
-    from loopgrader.intake.receipt import read_receipt
-    from loopgrader.scores import load_scores
+    from loopgrader.gradebook.scores import load_scores
     from loopgrader.sheets.filling import fill
     from loopgrader.sheets.platforms import read_sheet
-    from loopgrader.sheets.results import refuse_to_replace, results_csv
+    from loopgrader.sheets.score_table import refuse_to_replace, results_csv
+    from loopgrader.submissions.receipt import read_receipt
 
     course = Course.open()
     unit = course.assignment(assignment)
@@ -67,7 +67,7 @@ def export(
 
 
 def _legend(reasons: list[str]) -> dict[str, list[str]]:
-    from loopgrader.scores import STATUSES
+    from loopgrader.gradebook.scores import STATUSES
 
     counts = Counter(reason for reason in reasons if reason in STATUSES)
     return {"Why": [f"{status} ({n}): {STATUSES[status]}" for status, n in counts.items()]}

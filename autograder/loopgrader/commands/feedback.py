@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loopgrader.commands.listing import echo_lists
-from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
+from loopgrader.coursedir import PAGE, Course
+from looplab.errors import UserError
 
 if TYPE_CHECKING:
-    from loopgrader.scores import StudentScore
+    from loopgrader.gradebook.scores import StudentScore
 
 
 def feedback(
@@ -25,12 +25,11 @@ def feedback(
 ) -> None:
     """Write a page for each student under feedback/, and a zip of them for a Moodle class."""
     from loopgrader.pages.feedback import write_feedback
-    from loopgrader.pages.files import PAGE, check_private_output
     from loopgrader.pages.rendering import scores_to_show
 
     course = Course.open()
     if moodle_zip:
-        check_private_output(course, moodle_zip, ".zip")
+        course.check_private_output(moodle_zip, ".zip")
     scores = scores_to_show(course, assignment)
     pages = write_feedback(course, assignment, scores)
     unscored = [scores[student] for student in pages if scores[student].score is None]
@@ -53,9 +52,8 @@ def _pack(
     pages: dict[str, Path],
     requested: Path | None,
 ) -> None:
-    from loopgrader.intake.receipt import read_receipt
-    from loopgrader.pages.files import moodle_zip_path
     from loopgrader.pages.moodle import entry_name, participant_id, write_moodle_zip
+    from loopgrader.submissions.receipt import read_receipt
 
     entries, left_out = {}, []
     for student, page in pages.items():
@@ -67,7 +65,7 @@ def _pack(
         else:
             left_out.append(student)
     if entries:
-        output = requested or moodle_zip_path(course, assignment)
+        output = requested or course.moodle_zip(assignment)
         write_moodle_zip(output, entries)
         echo_lists({"Not in the zip, for want of a Moodle participant id": left_out})
         typer.echo(

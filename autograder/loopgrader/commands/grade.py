@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from loopgrader.execution.limits import Limits
+from looplab.running.limits import Limits
 
 
 def grade(
@@ -27,8 +27,8 @@ def grade(
 
     Only new or changed work is graded. Manual scores and comments stay.
     """
+    from loopgrader.commands.grade_progress import grade_with_progress
     from loopgrader.coursedir import Course
-    from loopgrader.grading.console import grade_with_progress
     from loopgrader.grading.grader import Options
 
     options = Options(jobs, not unconfined, Limits.with_time(time_limit))

@@ -14,11 +14,10 @@ def gradescope(
 ) -> None:
     """Pack an autograder for Gradescope, with this course's checks, secret and edition."""
     from loopgrader.gradescope.bundle import write_bundle
-    from loopgrader.pages.files import check_private_output
 
     course = Course.open()
     points = course.syllabus.points * len(course.assignment(assignment).exercises)
-    check_private_output(course, output, ".zip")
+    course.check_private_output(output, ".zip")
     write_bundle(course, assignment, output)
     typer.echo(
         f"Wrote {output}. Upload it as the autograder of a programming assignment with {points} "

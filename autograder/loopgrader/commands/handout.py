@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 
 
 def handout(

@@ -7,7 +7,7 @@ import typer
 from loopgrader.commands.listing import echo_lists
 
 if TYPE_CHECKING:
-    from loopgrader.intake.importing import Outcome
+    from loopgrader.intake.importing import ImportOutcome
 
 _LAYOUTS = {"folders": "a folder per student"}
 
@@ -32,7 +32,7 @@ def import_(
     """
     from loopgrader.coursedir import Course
     from loopgrader.intake.importing import import_download
-    from loopgrader.intake.timestamps import find_zone
+    from loopgrader.submissions.timestamps import find_zone
 
     zone = find_zone(timezone) if timezone else None
     outcome = import_download(Course.open(), assignment, download, zone, skip or ())
@@ -40,7 +40,7 @@ def import_(
     typer.echo(f"Next: loopgrader grade {assignment}")
 
 
-def _report(outcome: "Outcome", verbose: bool) -> None:
+def _report(outcome: "ImportOutcome", verbose: bool) -> None:
     def label(student: str, name: str) -> str:
         return f"{student} ({name})" if name else student
 

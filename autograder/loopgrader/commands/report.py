@@ -19,12 +19,11 @@ def report(
     ] = None,
 ) -> None:
     """Write one page on the class: scores, pass rates, mistakes and who needs attention."""
-    from loopgrader.pages.files import check_private_output, report_path
     from loopgrader.pages.rendering import scores_to_show
     from loopgrader.pages.report import write_report
 
     course = Course.open()
-    output = output or report_path(course, assignment)
-    check_private_output(course, output, ".html")
+    output = output or course.report(assignment)
+    course.check_private_output(output, ".html")
     write_report(course, assignment, scores_to_show(course, assignment), output)
     typer.echo(f"Wrote {output}. Open it in a browser.")

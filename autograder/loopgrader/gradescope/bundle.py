@@ -7,14 +7,14 @@ import zipfile
 from pathlib import Path
 
 import loopgrader
-from loopgrader.building.content import files_under
 from loopgrader.building.kit import kit_files, package_files, project_file
+from loopgrader.content import files_under
 from loopgrader.coursedir import SETTINGS, Course
-from loopgrader.gradescope.results import failure
+from loopgrader.exercises import load_released
+from loopgrader.gradescope.results_json import failure
 from loopgrader.gradescope.running import ASSIGNMENT, COURSE
-from loopgrader.grading.record import write_whole
-from loopgrader.grading.template import load_template
-from loopgrader.pages.wording import in_edition
+from loopgrader.storage import write_whole
+from looplab.i18n import in_edition
 from looplab.syllabus import MANIFEST
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -43,7 +43,7 @@ def _course_files(course: Course, assignment: str) -> dict[str, bytes]:
     """What grading reads, and nothing about any student."""
     paths = [course.root / SETTINGS, course.root / MANIFEST, course.secret_file]
     for exercise in course.assignment(assignment).exercises:
-        load_template(course, exercise)  # A fault in the course is better found here than there.
+        load_released(course, exercise)  # A fault in the course is better found here than there.
         paths.append(course.hidden_checks(exercise))
     paths += files_under(course.source(assignment))
     # Other units' notebooks and the lessons are needed to tell them from this unit's.

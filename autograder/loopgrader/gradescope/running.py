@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from loopgrader.coursedir import Course
-from loopgrader.execution.launchers import CannotConfine
-from loopgrader.execution.limits import MB, Limits
-from loopgrader.gradescope.results import results
+from loopgrader.gradescope.results_json import results
 from loopgrader.grading.grader import Options, grade_folder
-from loopgrader.grading.record import Record, write_whole
-from loopgrader.pages.wording import in_edition
+from loopgrader.storage import write_whole
+from loopgrader.submissions.record import Record
+from looplab.i18n import in_edition
+from looplab.running.launchers import CannotConfine
+from looplab.running.limits import MB, Limits
 
 COURSE = "course"
 ASSIGNMENT = "assignment.txt"

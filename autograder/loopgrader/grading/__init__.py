@@ -1,1 +1,1 @@
-"""From submitted notebooks to records, autograded notebooks and the gradebook."""
+"""Grade one folder, or a class into `autograded/` and the gradebook."""

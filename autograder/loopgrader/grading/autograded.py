@@ -8,16 +8,18 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from loopgrader.execution.session import CellRun
-from loopgrader.grading.record import NotebookRecord
-from loopgrader.grading.repair import Placed
-from loopgrader.grading.template import Template
+from loopgrader.submissions.record import NotebookRecord
 from looplab.i18n import _
-from looplab.views.results import results_bundle
+from looplab.notebooks.repair import Placed
+from looplab.running.supervisor import CellRun
+from looplab.views.verdicts import results_bundle
 
 
 def autograded_notebook(
-    template: Template, cells: list[Placed], runs: Mapping[Placed, CellRun], record: NotebookRecord
+    metadata: dict[str, Any],
+    cells: list[Placed],
+    runs: Mapping[Placed, CellRun],
+    record: NotebookRecord,
 ) -> bytes:
     notes = [note.translated for note in (record.problem, *record.repairs) if note]
     content = [{"cell_type": "markdown", "metadata": {}, "source": _inert("\n".join(notes))}]
@@ -25,7 +27,7 @@ def autograded_notebook(
     content += [_cell(cell, runs.get(cell), record) for cell in cells]
     notebook = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(content)],
-        "metadata": template.metadata,
+        "metadata": metadata,
         "nbformat": 4,
         "nbformat_minor": 5,
     }
@@ -33,7 +35,7 @@ def autograded_notebook(
 
 
 def _cell(cell: Placed, run: CellRun | None, record: NotebookRecord) -> dict[str, Any]:
-    metadata = cell.slot.metadata if cell.slot and cell.slot.cell.grade_id else {}
+    metadata = {"nbgrader": cell.slot.cell.marks} if cell.slot and cell.slot.cell.grade_id else {}
     if cell.kind != "code":
         is_ours = cell.slot and cell.is_untouched and cell.slot.cell.kind == "markdown"
         source = cell.slot.cell.source if cell.slot and is_ours else _inert(cell.source)

@@ -16,18 +16,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
 from loopgrader.grading.grader import Graded, Grader, Options
-from loopgrader.grading.record import (
-    Note,
-    NotebookRecord,
-    Record,
-    read_record,
-    write_record,
-    write_whole,
-)
-from loopgrader.grading.work import TIMESTAMP, find_work, read_own, students_with_work, work_digest
-from loopgrader.pages.files import discard_feedback
+from loopgrader.storage import write_whole
+from loopgrader.submissions.record import NotebookRecord, Record, read_record, write_record
+from loopgrader.submissions.timestamps import TIMESTAMP
+from loopgrader.submissions.work import find_work, read_own, work_digest
+from looplab.errors import UserError
+from looplab.notebooks.note import Note
 
 _LIBRARIES = ("looplab", "langchain", "langchain-core", "langgraph")
 _SAVE_SECONDS = 5
@@ -38,7 +33,7 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass
-class Outcome:
+class BatchOutcome:
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     notebooks: int = 0
@@ -62,7 +57,7 @@ def grade_assignment(
     students: Collection[str] = (),
     force: bool = False,
     progress: Progress = lambda done, total: None,
-) -> Outcome:
+) -> BatchOutcome:
     """Grade what has changed, for these students or for all."""
     options = options or Options()
     course.assignment(assignment)
@@ -72,7 +67,7 @@ def grade_assignment(
 
 
 def _chosen(course: Course, assignment: str, students: Collection[str]) -> list[str]:
-    everyone = students_with_work(course, assignment)
+    everyone = course.students_with_work(assignment)
     if unknown := sorted(set(students) - set(everyone)):
         raise UserError(f"There is no folder submitted/{unknown[0]}/{assignment}.")
     if not everyone:
@@ -100,26 +95,26 @@ class _Batch:
         self._course, self._assignment, self._grader = course, assignment, grader
         self._force = force
         self._signature = ", ".join(f"{name} {metadata.version(name)}" for name in _LIBRARIES)
-        self._outcome = Outcome()
+        self._outcome = BatchOutcome()
         self._unsaved: dict[str, Record] = {}
 
-    def run(self, students: list[str], progress: Progress) -> Outcome:
+    def run(self, students: list[str], progress: Progress) -> BatchOutcome:
         changed = [student for student in students if self._needs_grading(student)]
         progress(0, len(changed))
         # nbgrader takes as long to import as the fork server takes to warm up meanwhile.
-        from loopgrader.grading.ledger import Ledger
-        from loopgrader.grading.saving import check_points, save
+        from loopgrader.gradebook.ledger import Ledger
+        from loopgrader.gradebook.saving import check_points, save
 
         with self._course.gradebook() as gradebook:
             ledger = Ledger(self._course, gradebook, self._assignment)
-            check_points(ledger, self._grader.templates)
+            check_points(ledger, self._grader.exercises)
 
             def save_unsaved() -> None:
                 while names := list(self._unsaved)[:_SAVED_AT_ONCE]:
                     save(self._course, ledger, {name: self._unsaved.pop(name) for name in names})
 
             if changed:
-                self._grader.verify(self._grader.templates)
+                self._grader.verify(self._grader.exercises)
             saved = time.monotonic()
             for done, pending in enumerate(self._finished(changed), 1):
                 self._write(pending)
@@ -138,7 +133,7 @@ class _Batch:
         submitted, autograded = self._folders(student)
         record = read_record(autograded)
         reusable = self._reusable(record, autograded)
-        complete = reusable.keys() == self._grader.templates.keys()
+        complete = reusable.keys() == self._grader.exercises.keys()
         if record and complete and record.work_digest == work_digest(submitted):
             self._outcome.unchanged.append(student)
             self._unsaved[student] = record  # a due date or the gradebook may have changed
@@ -152,12 +147,12 @@ class _Batch:
             return {}
         return {
             name: notebook
-            for name, template in self._grader.templates.items()
+            for name, released in self._grader.exercises.items()
             if (notebook := record.notebooks.get(name)) and notebook.status != "grader_error"
             if not 0 < notebook.time_limit < self._grader.options.limits.cpu_seconds
             if notebook.status == "missing"
             or (
-                notebook.checks_digest == template.digest
+                notebook.checks_digest == released.digest
                 and (autograded / f"{name}.ipynb").exists()
             )
         }
@@ -181,7 +176,7 @@ class _Batch:
         submitted, autograded = self._folders(student)
         # Taken first: if the files change while they are read, the next run sees it.
         digest = work_digest(submitted)
-        work = find_work(submitted, self._grader.templates, self._grader.recogniser)
+        work = find_work(submitted, self._grader.exercises, self._grader.recogniser)
         kept = {
             name: old
             for name, old in self._reusable(read_record(autograded), autograded).items()
@@ -191,7 +186,7 @@ class _Batch:
         }
         futures = {
             name: self._grader.submit(name, work.found.get(name))
-            for name in self._grader.templates
+            for name in self._grader.exercises
             if name not in kept
         }
         return _Pending(student, Record(kept, work.ignored, digest, self._signature), futures)
@@ -199,8 +194,8 @@ class _Batch:
     def _write(self, pending: _Pending) -> None:
         submitted, autograded = self._folders(pending.student)
         results = {name: future.result() for name, future in pending.futures.items()}
-        discard_feedback(self._course, self._assignment, pending.student)
-        # Until it is written again below, the record disowns the notebooks being replaced.
+        self._course.discard_feedback(pending.student, self._assignment)
+        # Marked unfinished first: a run that is killed below must not pass for a complete one.
         write_record(autograded, replace(pending.record, work_digest=""))
         for name, graded in results.items():
             _put(autograded / f"{name}.ipynb", graded.notebook)
@@ -212,7 +207,7 @@ class _Batch:
         _put(autograded / TIMESTAMP, read_own(stamp) or b"")
         notebooks = {
             name: results[name].record if name in results else pending.record.notebooks[name]
-            for name in self._grader.templates
+            for name in self._grader.exercises
         }
         record = replace(pending.record, notebooks=notebooks)
         write_record(autograded, record)

@@ -1,26 +1,30 @@
 """Grade folders of notebooks. No gradebook is involved, and nbgrader is not imported."""
 
-import os
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from loopgrader.building.content import CONTENT
+from loopgrader.content import CONTENT
 from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
-from loopgrader.execution.faults import OutOfTime
-from loopgrader.execution.launchers import Launcher, open_launcher
-from loopgrader.execution.limits import Limits
+from loopgrader.exercises import Released, load_released
 from loopgrader.grading.autograded import autograded_notebook
-from loopgrader.grading.judge import BrokenCheck, Judged, judge
-from loopgrader.grading.record import Note, NotebookRecord, Record
-from loopgrader.grading.repair import repair
-from loopgrader.grading.template import Template, load_template
-from loopgrader.grading.work import Found, find_work, work_digest
-from loopgrader.notebooks import Notebook, Recogniser
+from loopgrader.submissions.recogniser import Recogniser
+from loopgrader.submissions.record import NotebookRecord, Record
+from loopgrader.submissions.work import Found, find_work, work_digest
+from looplab.errors import UserError
 from looplab.i18n import N_, current_edition, use_edition
+from looplab.notebooks.note import Note
+from looplab.notebooks.reader import Notebook
+from looplab.notebooks.repair import repair
+from looplab.running.faults import OutOfTime
+from looplab.running.judge import BrokenCheck, Judged, judge
+from looplab.running.launchers import Launcher, available_cores, open_launcher
+from looplab.running.limits import Limits
+from looplab.running.protocol import Cage
+
+_CONFINEMENT = "loopgrader.confinement.entering:Confinement"
 
 NOT_HANDED_IN = N_("This exercise was not handed in.")
 OUT_OF_TIME = N_("The notebook did not finish within {seconds} seconds.")
@@ -59,11 +63,11 @@ def grade_folder(
     are there, the lessons. Raises `UserError` if the course is at fault, or `CannotConfine`.
     """
     with Grader(course, assignment, options or Options(), private=[folder]) as grader:
-        work = find_work(folder, exercises or grader.templates, grader.recogniser)
+        work = find_work(folder, exercises or grader.exercises, grader.recogniser)
         grader.verify(work.found)
         futures = {
             name: grader.submit(name, work.found.get(name))
-            for name in exercises or grader.templates
+            for name in exercises or grader.exercises
         }
         notebooks = {name: future.result().record for name, future in futures.items()}
     return Record(notebooks, work.ignored, work_digest(folder))
@@ -76,15 +80,16 @@ class Grader:
         self, course: Course, assignment: str, options: Options, private: Iterable[Path] = ()
     ) -> None:
         self._course, self.options = course, options
-        self._private = [course.root, CONTENT, *private]
+        hidden = [str(path.resolve()) for path in (course.root, CONTENT, *private)]
+        self._cage = Cage(_CONFINEMENT, hidden) if options.confined else None
         self._launcher: Launcher | None = None
         self._verified: dict[str, Future[Graded]] = {}
         # One more than the cores, since a child idles while it is being judged.
         self.jobs = options.jobs or available_cores() + 1
         self._pool = ThreadPoolExecutor(self.jobs)
         self.recogniser = Recogniser(course)
-        self.templates = {
-            name: load_template(course, name) for name in course.assignment(assignment).exercises
+        self.exercises = {
+            name: load_released(course, name) for name in course.assignment(assignment).exercises
         }
         self._secret = course.secret
 
@@ -103,17 +108,14 @@ class Grader:
     def warm_up(self) -> Launcher:
         """Returns at once. Call it before slow work of your own, so that the two overlap."""
         if self._launcher is None:
-            options = self.options
-            self._launcher = open_launcher(
-                self._course.edition, options.limits, self._private, options.confined
-            )
+            self._launcher = open_launcher(self._course.edition, self.options.limits, self._cage)
         return self._launcher
 
     def verify(self, exercises: Iterable[str]) -> None:
         """Stop unless the course's own solution gets full marks, here and now."""
         for name in exercises:
             if name not in self._verified:
-                solution = Found("", notebook=self.templates[name].solution)
+                solution = Found("", notebook=self.exercises[name].solution)
                 self._verified[name] = self.submit(name, solution)
         for name in exercises:
             graded = self._verified[name].result()
@@ -133,24 +135,24 @@ class Grader:
 
     def submit(self, exercise: str, found: Found | None) -> Future[Graded]:
         launcher = self.warm_up() if found and found.notebook else None
-        return self._pool.submit(self._grade, self.templates[exercise], found, launcher)
+        return self._pool.submit(self._grade, self.exercises[exercise], found, launcher)
 
-    def _grade(self, template: Template, found: Found | None, launcher: Launcher | None) -> Graded:
+    def _grade(self, released: Released, found: Found | None, launcher: Launcher | None) -> Graded:
         if found is None:
-            return Graded(NotebookRecord(template.id, "missing", problem=Note(NOT_HANDED_IN)))
+            return Graded(NotebookRecord(released.id, "missing", problem=Note(NOT_HANDED_IN)))
         record = NotebookRecord(
-            template.id,
+            released.id,
             "unreadable",
             found.file,
             found.problem,
             found.repairs,
             file_digest=found.digest,
-            checks_digest=template.digest,
+            checks_digest=released.digest,
         )
         error = None
         try:
             if found.notebook and launcher:
-                return self._judged(template, found.notebook, record, launcher)
+                return self._judged(released, found.notebook, record, launcher)
         except UserError:
             raise
         except Exception as raised:
@@ -158,17 +160,19 @@ class Grader:
             problem = Note(GRADER_BROKE, {"error": type(raised).__name__})
             record = replace(record, status="grader_error", problem=problem)
         # Formgrader takes manual scores only in a notebook, so it gets the released one.
-        blank = repair(Notebook(tuple(slot.cell for slot in template.slots)), template)[0]
-        return Graded(record, autograded_notebook(template, blank, {}, record), error)
+        blank = repair(Notebook(tuple(slot.cell for slot in released.template)), released.template)[
+            0
+        ]
+        return Graded(record, autograded_notebook(released.metadata, blank, {}, record), error)
 
     def _judged(
-        self, template: Template, notebook: Notebook, record: NotebookRecord, launcher: Launcher
+        self, released: Released, notebook: Notebook, record: NotebookRecord, launcher: Launcher
     ) -> Graded:
-        cells, repairs = repair(notebook, template)
+        cells, repairs = repair(notebook, released.template)
         judged, error = Judged(), None
         try:
-            judged = judge(cells, template.exercise, self._secret, launcher)
-            results = tuple(judged.results[check] for check in template.exercise.checks)
+            judged = judge(cells, released.exercise, self._secret, launcher)
+            results = tuple(judged.results[check] for check in released.exercise.checks)
             record = replace(record, status="graded", results=results)
         except OutOfTime:
             seconds = f"{launcher.limits.notebook_seconds:g}"
@@ -193,8 +197,6 @@ class Grader:
             if cell.slot and cell.role == "answer" and cell.is_untouched
         )
         record = replace(record, repairs=(*record.repairs, *repairs), unanswered=unanswered)
-        return Graded(record, autograded_notebook(template, cells, judged.runs, record), error)
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return Graded(
+            record, autograded_notebook(released.metadata, cells, judged.runs, record), error
+        )

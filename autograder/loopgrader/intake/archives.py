@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 
 MB = 2**20
 MAX_NOTEBOOK = 100 * MB

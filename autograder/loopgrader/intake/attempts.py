@@ -9,12 +9,9 @@ import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from loopgrader.grading.work import TIMESTAMP
 from loopgrader.intake.changes import Changes
-from loopgrader.intake.receipt import Attempt, Receipt, write_receipt
-
-ATTEMPTS = "attempts"
-"""Beside `submitted/`, where nothing is taken for current work."""
+from loopgrader.submissions.receipt import Attempt, Receipt, write_receipt
+from loopgrader.submissions.timestamps import TIMESTAMP
 
 
 def digest(data: bytes) -> str:

@@ -13,7 +13,7 @@ _CLOCK = re.compile(r"\b(\d\d?):(\d\d):(\d\d)\b[^\n]{0,20} ([A-Z]{3,5})\s*$", re
 
 
 @dataclass(frozen=True)
-class Note:
+class TextReceipt:
     name: str
     title: str
     """The assignment's part of the entry's name, with the underscore after it."""
@@ -29,7 +29,7 @@ def wall_time(entry: re.Match[str]) -> str:
     return "{}-{}-{} {}:{}:{}".format(*entry["when"].split("-"))
 
 
-def read_note(entry: re.Match[str], text: str) -> Note:
+def read_note(entry: re.Match[str], text: str) -> TextReceipt:
     # The student writes the rest of the receipt.
     top = "\n".join(text.splitlines()[:3])
     name = title = zone = ""
@@ -40,10 +40,10 @@ def read_note(entry: re.Match[str], text: str) -> Note:
     clock = _CLOCK.search(top)
     if clock and (int(clock[1]) % 12, int(clock[2]), int(clock[3])) == (hour % 12, minute, second):
         zone = clock[4]
-    return Note(name, title, zone)
+    return TextReceipt(name, title, zone)
 
 
-def title(heads: Collection[str], notes: Mapping[str, Note], assignment: str) -> str:
+def title(heads: Collection[str], notes: Mapping[str, TextReceipt], assignment: str) -> str:
     """Where the assignment's title ends and the username starts: both may hold underscores."""
     places = zip(*(head.split("_")[:-1] for head in heads), strict=False)
     shared = "".join(f"{word}_" for word, *_ in takewhile(lambda p: len(set(p)) == 1, places))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from loopgrader.intake.receipt import RECEIPT
+from loopgrader.submissions.receipt import RECEIPT
 
 
 class Changes:

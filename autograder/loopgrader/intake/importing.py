@@ -13,15 +13,15 @@ from zoneinfo import ZoneInfo
 from filelock import FileLock, Timeout
 
 from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
 from loopgrader.intake.archives import Entry, Walk
-from loopgrader.intake.attempts import ATTEMPTS, Shelf, digest, summed_up, winners, with_attempt
+from loopgrader.intake.attempts import Shelf, digest, summed_up, winners, with_attempt
 from loopgrader.intake.changes import Changes
 from loopgrader.intake.layouts import Upload, is_receipt, recognise
-from loopgrader.intake.receipt import Attempt, Platform, Receipt, read_receipt
 from loopgrader.intake.sorting import Fate, Sorted, Sorter, may_be_notebook, stray
 from loopgrader.intake.students import student_ids
-from loopgrader.intake.timestamps import settle
+from loopgrader.submissions.receipt import Attempt, Platform, Receipt, read_receipt
+from loopgrader.submissions.timestamps import settle
+from looplab.errors import UserError
 from looplab.text import decoded
 
 _RECEIPT_LENGTH = 2000
@@ -37,7 +37,7 @@ class Imported:
 
 
 @dataclass
-class Outcome:
+class ImportOutcome:
     platform: Platform
     students: list[Imported] = field(default_factory=list)
     fates: list[Fate] = field(default_factory=list)
@@ -51,7 +51,7 @@ def import_download(
     download: Path,
     zone: ZoneInfo | None = None,
     skip: Collection[str] = (),
-) -> Outcome:
+) -> ImportOutcome:
     course.assignment(assignment)
     _refuse_own_folders(course, download.resolve())
     with _scratch(course) as scratch:
@@ -71,7 +71,9 @@ def import_download(
             by_student = defaultdict(list)
             for upload in sorted(uploads, key=lambda upload: upload.order):
                 by_student[ids[upload.platform_id]].append(upload)
-            run = _Import(course, assignment, sorter, Changes(scratch), Outcome(platform), zone)
+            run = _Import(
+                course, assignment, sorter, Changes(scratch), ImportOutcome(platform), zone
+            )
             for student in sorted(by_student):
                 run.add(student, by_student[student])
             with run.changes.applied():
@@ -127,7 +129,7 @@ class _Import:
     assignment: str
     sorter: Sorter
     changes: Changes
-    outcome: Outcome
+    outcome: ImportOutcome
     zone: ZoneInfo | None
 
     def add(self, student: str, uploads: list[Upload]) -> None:
@@ -145,7 +147,7 @@ class _Import:
             name = next((upload.name for upload in reversed(uploads) if upload.name), known.name)
             known = replace(known, platform=self.outcome.platform, name=name, folder=last.folder)
         receipt = summed_up(known, history)
-        earlier = self.course.root / ATTEMPTS / student / self.assignment
+        earlier = self.course.attempts(student, self.assignment)
         shelf = Shelf(current, earlier, self.sorter.spool, self.changes)
         changed = shelf.update(old, receipt, attempts)
         change = "new" if not old else "updated" if changed else "unchanged"
@@ -181,7 +183,7 @@ class _Import:
             if won[file].digests[file] == attempt.digests[file]:
                 fates.append(Fate(chosen.entry, "placed", f"{student}/{self.assignment}/{file}"))
             else:
-                fates.append(Fate(chosen.entry, "routine", f"earlier attempt, kept in {ATTEMPTS}/"))
+                fates.append(Fate(chosen.entry, "routine", "earlier attempt, kept in attempts/"))
         if upload.receipt:
             fates.append(Fate(upload.receipt, "routine", "the platform's receipt"))
         fates += files.left

@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from loopgrader.errors import UserError
-from loopgrader.grading.work import TIMESTAMP
 from loopgrader.intake import blackboard
 from loopgrader.intake.archives import Entry
-from loopgrader.intake.receipt import Platform
-from loopgrader.intake.timestamps import read_timestamp
+from loopgrader.submissions.receipt import Platform
+from loopgrader.submissions.timestamps import TIMESTAMP, read_timestamp
+from looplab.errors import UserError
 
 _MOODLE = re.compile(r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_[a-z]+(?:_.*)?")
 _CANVAS = re.compile(

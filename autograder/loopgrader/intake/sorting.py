@@ -9,7 +9,8 @@ from typing import Literal
 from loopgrader.coursedir import Course
 from loopgrader.intake.archives import Entry
 from loopgrader.intake.attempts import digest
-from loopgrader.notebooks import Recogniser, UnreadableNotebook, parse_notebook, read_notebook
+from loopgrader.submissions.recogniser import Recogniser, Unfinished
+from looplab.notebooks.reader import UnreadableNotebook, parse_notebook, read_notebook
 
 _NOTEBOOK_NAME = re.compile(r"(?is).*(\.ipynb.*|\.json|\.txt)|[^.]*")
 _OTHER_ARCHIVE = re.compile(r"(?i)\.(rar|7z|tar|tgz|gz|bz2|xz|zst)\Z")
@@ -33,9 +34,8 @@ class Candidate:
     entry: Entry
     exercise: str | None
     digest: str
-    damaged: bool
     untouched: bool
-    parts_left: float
+    left: Unfinished
 
 
 @dataclass
@@ -70,13 +70,12 @@ class Sorter:
             if ".ipynb" not in name.lower():
                 return
             exercise = self._recogniser.exercise_of_damaged(data, name)
-            # It outranks unfinished copies, which would stand in for it as a low score.
-            damaged, untouched, parts_left = True, False, 0.5
+            untouched, left = False, Unfinished(damaged=True)
         else:
             exercise = self._recogniser.exercise_of(notebook, name)
-            damaged, untouched = False, notebook.code in self._starters
-            parts_left = self._recogniser.parts_left(notebook, exercise) if exercise else 0
-        candidate = Candidate(entry, exercise, digest(data), damaged, untouched, parts_left)
+            untouched = notebook.code in self._starters
+            left = self._recogniser.unfinished(notebook, exercise) if exercise else Unfinished()
+        candidate = Candidate(entry, exercise, digest(data), untouched, left)
         self._candidates[entry] = candidate
         if self._is_assigned(exercise):
             (self.spool / candidate.digest).write_bytes(data)
@@ -113,8 +112,8 @@ class Sorter:
         if is_lesson or _COURSE_FOLDERS & set(entry.path[1:-1]) or _COURSE_FILE.search(name):
             return Fate(entry, "routine", _MATERIAL), False
         if notebook:
-            reason = "an unreadable notebook" if notebook.damaged else "none of the exercises"
-            return Fate(entry, "notable", reason), notebook.damaged
+            reason = "an unreadable notebook" if notebook.left.damaged else "none of the exercises"
+            return Fate(entry, "notable", reason), notebook.left.damaged
         if _OTHER_ARCHIVE.search(name):
             return Fate(entry, "notable", "an archive that is not a zip"), True
         reason = "online text or a link" if _ONLINE_TEXT.search(name) else "not a notebook"
@@ -129,7 +128,13 @@ def stray(entry: Entry) -> Fate:
 
 def _rank(copy: Candidate) -> tuple[object, ...]:
     numbers = [int(digits) for digits in re.findall(r"\d{1,20}", str(copy.entry))]
-    return not copy.untouched, -copy.parts_left, copy.entry.modified, numbers, str(copy.entry)
+    return (
+        not copy.untouched,
+        [-n for n in copy.left],
+        copy.entry.modified,
+        numbers,
+        str(copy.entry),
+    )
 
 
 def _outranked(copy: Candidate, best: Candidate) -> Fate:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from loopgrader.coursedir import Course
-from loopgrader.grading.record import write_whole
-from loopgrader.pages.files import PAGE, discard_feedback, page_path
+from loopgrader.coursedir import PAGE, Course
+from loopgrader.gradebook.scores import ExerciseScore, StudentScore
 from loopgrader.pages.rendering import Topic, render, topics_of
-from loopgrader.pages.wording import STATEMENTS, in_edition, problem_of
-from loopgrader.scores import ExerciseScore, StudentScore
+from loopgrader.pages.statements import STATEMENTS, problem_of
+from loopgrader.storage import write_whole
 from looplab.checking.results import CheckResult
-from looplab.i18n import _
+from looplab.i18n import _, in_edition
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,10 @@ def write_feedback(
 ) -> dict[str, Path]:
     """Write each student's page, and remove the pages of anyone who has left the course."""
     for page in (course.root / "feedback").glob(f"*/{assignment}/{PAGE}"):
-        discard_feedback(course, assignment, page.parents[1].name)
+        course.discard_feedback(page.parents[1].name, assignment)
     unit, topics = course.assignment(assignment), topics_of(course, assignment)
     # An id that was typed into the gradebook could name a path elsewhere.
-    pages = {s: page_path(course, assignment, s) for s in scores if Path(s).name == s != ".."}
+    pages = {s: course.feedback_page(s, assignment) for s in scores if Path(s).name == s != ".."}
     with in_edition(course.edition):
         for student in map(scores.__getitem__, pages):
             sections = [_section(student, name, topic) for name, topic in topics.items()]

@@ -5,8 +5,8 @@ import re
 import zipfile
 from pathlib import Path
 
-from loopgrader.grading.record import write_whole
-from loopgrader.intake.receipt import Receipt
+from loopgrader.storage import write_whole
+from loopgrader.submissions.receipt import Receipt
 
 
 def participant_id(student: str, receipt: Receipt | None, *, trust_folders: bool) -> str | None:

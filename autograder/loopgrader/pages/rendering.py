@@ -10,11 +10,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
-from loopgrader.scores import StudentScore, load_scores
+from loopgrader.gradebook.scores import StudentScore, load_scores
+from looplab.errors import UserError
 from looplab.i18n import _, current_edition, ngettext
 from looplab.views.markup import prose, stylesheet
-from looplab.views.results import results_html
+from looplab.views.verdicts import results_html
 from looplab.workspace.folder import title_of
 
 _TEMPLATES = Path(__file__).with_name("templates")

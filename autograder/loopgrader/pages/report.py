@@ -8,12 +8,11 @@ from statistics import mean, median
 from urllib.parse import quote
 
 from loopgrader.coursedir import Course
-from loopgrader.grading.record import write_whole
-from loopgrader.pages import summary
-from loopgrader.pages.files import page_path
+from loopgrader.gradebook.scores import STATUSES, StudentScore
+from loopgrader.pages import tallies
 from loopgrader.pages.rendering import render, topics_of
-from loopgrader.pages.wording import in_edition
-from loopgrader.scores import STATUSES, StudentScore
+from loopgrader.storage import write_whole
+from looplab.i18n import in_edition
 
 
 def write_report(
@@ -39,13 +38,13 @@ def write_report(
             without_record=sum(student.record is None for student in graded),
             mean=mean(totals) if totals else None,
             median=median(totals) if totals else None,
-            bands=summary.distribution(graded),
-            exercises={name: summary.exercise_tally(students, name) for name in topics},
-            mistakes=summary.mistakes(students),
+            bands=tallies.distribution(graded),
+            exercises={name: tallies.exercise_tally(students, name) for name in topics},
+            mistakes=tallies.mistakes(students),
             unscored=unscored,
             statuses=STATUSES,
-            percent=summary.percent,
-            concerns=[(s, reasons) for s in lowest_first if (reasons := summary.concerns(s))],
+            percent=tallies.percent,
+            concerns=[(s, reasons) for s in lowest_first if (reasons := tallies.concerns(s))],
             links=_links(course, assignment, list(scores), output),
         )
     write_whole(output, html)
@@ -56,7 +55,7 @@ def _links(course: Course, assignment: str, students: list[str], output: Path) -
     folder = output.resolve().parent
     if not folder.is_relative_to(course.root):
         return {}
-    pages = {student: page_path(course, assignment, student) for student in students}
+    pages = {student: course.feedback_page(student, assignment) for student in students}
     return {
         student: quote(Path(os.path.relpath(page, folder)).as_posix(), errors="replace")
         for student, page in pages.items()

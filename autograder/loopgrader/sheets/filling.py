@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
-from loopgrader.errors import UserError
-from loopgrader.intake.receipt import Receipt
-from loopgrader.scores import StudentScore
+from loopgrader.gradebook.scores import StudentScore
 from loopgrader.sheets.platforms import Seat, Sheet, parse_number
 from loopgrader.sheets.table import bare
+from loopgrader.submissions.receipt import Receipt
+from looplab.errors import UserError
 
 _CENT = Decimal("0.01")
 

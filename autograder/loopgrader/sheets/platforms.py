@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from loopgrader.errors import UserError
 from loopgrader.sheets.table import SEPARATORS, Row, Table, bare, read_table
+from looplab.errors import UserError
 from looplab.syllabus import Assignment
 
 _MOODLE_ID = ("Identifier", "Identificador")

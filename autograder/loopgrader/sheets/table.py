@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from loopgrader.errors import UserError
+from looplab.errors import UserError
 from looplab.text import decoded, fold
 
 MAX_BYTES = 50 * 2**20

@@ -55,7 +55,9 @@ class Observer:
             "error": error and vars(self._locate(error, in_tool)),
             "sent": self._new_model_requests(),
             "path": recorder.path,
-            "tool_runs": [[name, self._plain(args)] for name, args in recorder.tool_runs],
+            "tool_runs": [
+                {"name": name, "args": self._plain(args)} for name, args in recorder.tool_runs
+            ],
             "printed": printed.text,
         }
 
@@ -110,7 +112,11 @@ class Observer:
             requests = self._objects[number].requests
             self._requests_reported[number] = len(requests)
             new += [
-                [{"list": list(map(once, sent.messages))}, list(sent.tools), sent.schema]
+                {
+                    "messages": {"list": list(map(once, sent.messages))},
+                    "tools": {tool["name"]: tool for tool in sent.tools},
+                    "schema": sent.schema,
+                }
                 for sent in requests[reported:]
             ]
         return new

@@ -2,8 +2,10 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from looplab.checking import mistakes, wire
 from looplab.checking.diagnosis import diagnose
@@ -71,6 +73,8 @@ class Run:
     def mistake(self) -> Mistake | None:
         return diagnose(self.error, [sent.messages for sent in self.sent]) if self.error else None
 
+
+_RUN = TypeAdapter(Run)
 
 Target = str | Remote | tuple[Remote, str]
 """A name in the notebook, an object from an earlier call, or such an object and a method."""
@@ -175,7 +179,7 @@ class Student:
         request = {"target": target, "method": method, "arguments": wire.encode(arguments)}
         reply = self._transport(request)
         try:
-            self.last = replace(_read_reply(reply), asked=asked)
+            self.last = _read_reply(reply, asked)
         except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, RecursionError):
             raise Failure(GARBLED) from None
         if (mistake := self.last.mistake) in _NEVER_EXPECTED:
@@ -204,32 +208,9 @@ def _shown(argument: Any) -> str:
     return repr(argument)
 
 
-def _read_reply(reply: Any) -> Run:
-    """Every field is coerced, since the student's process may send anything."""
-    error = reply["error"]
-    return Run(
-        value=wire.decode(reply["value"]),
-        error=StudentError(
-            kind=str(error["kind"]),
-            message=str(error["message"]),
-            line=str(error["line"]),
-            line_number=int(error["line_number"]),
-            function=str(error["function"]),
-            in_tool=bool(error["in_tool"]),
-        )
-        if error
-        else None,
-        sent=tuple(
-            Sent(
-                tuple(item for item in wire.decode(messages) if isinstance(item, Message)),
-                {str(tool["name"]): tool for tool in tools},
-                schema,
-            )
-            for messages, tools, schema in reply["sent"]
-        ),
-        path=tuple(map(str, reply["path"])),
-        tool_runs=tuple(
-            ToolCall(str(name), dict(wire.decode(args))) for name, args in reply["tool_runs"]
-        ),
-        printed=str(reply["printed"]),
-    )
+def _read_reply(reply: Any, asked: str) -> Run:
+    """Validated, since the student's process may send anything."""
+    sent = [{**one, "messages": wire.decode(one["messages"])} for one in reply["sent"]]
+    tool_runs = [{**one, "args": wire.decode(one["args"])} for one in reply["tool_runs"]]
+    decoded = {"value": wire.decode(reply["value"]), "sent": sent, "tool_runs": tool_runs}
+    return _RUN.validate_python({**reply, **decoded, "asked": asked})

@@ -7,12 +7,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from looplab.trace import Message, ToolCall, trace_of
+from pydantic import TypeAdapter
+
+from looplab.trace import Message, trace_of
 
 MAX_DEPTH = 24
 MAX_ITEMS = 50_000
 
 _SCALARS = {str, int, float, bool, type(None)}
+_MESSAGE = TypeAdapter(Message)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
             return {"remote": value.id, "type": value.type_name, "fields": {"dict": []}}
         if isinstance(value, Message) or _is_instance(value, "messages.base", "BaseMessage"):
             (message,) = trace_of([value])
-            calls = [[call.name, walk(call.args, depth + 1), call.id] for call in message.calls]
+            calls = [{**vars(call), "args": walk(call.args, depth + 1)} for call in message.calls]
             return {"message": {**vars(message), "calls": calls}}
         if isinstance(value, Mapping):
             pairs = value.items()
@@ -82,27 +85,9 @@ def decode(data: Any, revive: Callable[[Remote | Message], Any] = lambda value: 
         case {"remote": int(number), "type": str(type_name), "fields": fields}:
             return revive(Remote(number, type_name, dict(decode(fields))))
         case {"message": dict(fields)}:
-            return revive(_message(fields))
+            calls = [{**call, "args": decode(call["args"])} for call in fields["calls"]]
+            return revive(_MESSAGE.validate_python({**fields, "calls": calls}))
     raise ValueError("Not an encoded value.")
-
-
-def _message(fields: dict[str, Any]) -> Message:
-    # Coerced field by field, since the student's process may send anything.
-    if fields["role"] not in ("system", "human", "ai", "tool"):
-        raise ValueError("Not a message role.")
-    return Message(
-        role=fields["role"],
-        text=str(fields["text"]),
-        calls=tuple(
-            ToolCall(str(name), {str(key): arg for key, arg in decode(args).items()}, str(call_id))
-            for name, args, call_id in fields["calls"]
-        ),
-        call_id=str(fields["call_id"]),
-        name=str(fields["name"]),
-        failed=bool(fields["failed"]),
-        input_tokens=int(fields["input_tokens"]),
-        output_tokens=int(fields["output_tokens"]),
-    )
 
 
 def _is_instance(value: Any, module: str, class_name: str) -> bool:

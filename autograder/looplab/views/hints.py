@@ -10,7 +10,7 @@ from looplab.i18n import _
 from looplab.views.markup import foldable, prose, tag, view
 from looplab.views.present import bundle_of, present
 
-# Text cannot foldable, so there each request for the same hints reveals one more.
+# Text cannot fold, so there each request for the same hints reveals one more.
 _times_asked: Counter[tuple[str, ...]] = Counter()
 
 

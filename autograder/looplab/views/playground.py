@@ -10,13 +10,13 @@ from markupsafe import Markup
 from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.model.fake import FakeModel
+from looplab.views.conversation import trace_html, trace_text
 from looplab.views.markup import facts, tag, view
 from looplab.views.present import bundle_of, present
-from looplab.views.recording import Run, record
+from looplab.views.recording import Recording, record
 from looplab.views.scenes import ending, usage
 from looplab.views.state import messages_in
 from looplab.views.stepper import gauge, news_html, scene_text
-from looplab.views.trace import trace_html, trace_text
 
 _SLIDER_END = 25
 
@@ -46,17 +46,17 @@ def playground(
     present(bundle_of("\n".join(text), html), lambda: _widget(model, tools, question, run))
 
 
-def _ask(model: Any, tools: Sequence[BaseTool], question: str, limit: int) -> Run:
+def _ask(model: Any, tools: Sequence[BaseTool], question: str, limit: int) -> Recording:
     agent = create_agent(model, tools=tools)
     return record(agent, {"messages": [("user", question)]}, {"recursion_limit": limit})
 
 
-def _run_html(run: Run) -> Markup:
+def _run_html(run: Recording) -> Markup:
     trace = trace_html(messages_in(run.last))
     return trace + news_html(ending(run)) + gauge(run, run.steps)
 
 
-def _widget(model: Any, tools: Sequence[BaseTool], question: str, first_run: Run) -> Any:
+def _widget(model: Any, tools: Sequence[BaseTool], question: str, first_run: Recording) -> Any:
     import ipywidgets as widgets
 
     # Without continuous updates a run starts on Enter or on leaving a control, not at each key.
@@ -88,7 +88,7 @@ def _widget(model: Any, tools: Sequence[BaseTool], question: str, first_run: Run
     ]
     stage = widgets.HTML()
 
-    def draw(run: Run) -> None:
+    def draw(run: Recording) -> None:
         stage.value = view("steps", tag("div", "frame", _run_html(run)))
 
     def rerun(event: Any) -> None:

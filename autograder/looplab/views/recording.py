@@ -1,4 +1,4 @@
-"""Run any compiled graph once, and keep what each of its steps did."""
+"""Recording any compiled graph once, and keep what each of its steps did."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -59,7 +59,7 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Run:
+class Recording:
     first: State
     last: State
     frames: list[Frame]
@@ -80,7 +80,7 @@ class Run:
         return max(0, steps - _FREE_STEPS_ON_RESUME * self.resumed)
 
 
-def record(graph: Any, graph_input: Any, config: Any = None, **options: Any) -> Run:
+def record(graph: Any, graph_input: Any, config: Any = None, **options: Any) -> Recording:
     own_limit = (graph.config or {}).get("recursion_limit", _LIBRARY_LIMIT)
     limit = (config or {}).get("recursion_limit", own_limit if own_limit < _LIBRARY_LIMIT else None)
     if limit is not None and not isinstance(limit, int):
@@ -100,7 +100,7 @@ def record(graph: Any, graph_input: Any, config: Any = None, **options: Any) -> 
         outcome = "limit"
     except Exception as raised:
         outcome, error = "error", locate(raised, "__main__")
-    return Run(
+    return Recording(
         first=tape.first or {},
         last=tape.states.get((), {}),
         frames=list(tape.frames_of(())),

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from looplab.checking.results import StudentError
 from looplab.i18n import _, ngettext
 from looplab.trace import Trace
+from looplab.views.conversation import count_messages
 from looplab.views.diagram import END, START
 from looplab.views.markup import LONGEST_TEXT
-from looplab.views.recording import Frame, ModelRequest, Run, Task
+from looplab.views.recording import Frame, ModelRequest, Recording, Task
 from looplab.views.state import WHOLE, State, describe, messages_in, values_in
-from looplab.views.trace import count_messages
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ class Scene:
     error: StudentError | None = None
 
 
-def scenes_of(run: Run) -> list[Scene]:
+def scenes_of(run: Recording) -> list[Scene]:
     return [_opening(run), *map(_step, run.frames), ending(run)]
 
 
-def ending(run: Run) -> Scene:
+def ending(run: Recording) -> Scene:
     tasks = run.frames[-1].tasks.values() if run.frames else ()
     stuck = tuple(task.node for task in tasks if task.update is None)
     if run.outcome == "finished":
@@ -64,7 +64,7 @@ def ending(run: Run) -> Scene:
     return Scene(_("Stopped"), run.steps, stuck, run.last, "bad", f"✗ {news}", notes)
 
 
-def usage(run: Run, steps: int) -> str:
+def usage(run: Recording, steps: int) -> str:
     wording = _("Steps used: {used} of {limit}")
     if run.capped:
         wording = _("Steps used: {used} of {limit} (stepper's cap)")
@@ -86,7 +86,7 @@ def request_summary(request: ModelRequest) -> str:
     return wording.format(count=count, tools=", ".join(request.tools))
 
 
-def _opening(run: Run) -> Scene:
+def _opening(run: Recording) -> Scene:
     if run.resumed:
         note = _(
             "The run goes on from its checkpoint. A resumed run gets two steps for free, "
@@ -169,7 +169,7 @@ def _changes(before: State, after: State) -> dict[str, tuple[str, str]]:
     return changes
 
 
-def _questions(run: Run) -> list[str]:
+def _questions(run: Recording) -> list[str]:
     tasks = run.frames[-1].tasks.values() if run.frames else ()
     return [
         _("`{node}` asks: `{question}`").format(

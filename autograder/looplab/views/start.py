@@ -13,7 +13,7 @@ from looplab.i18n import _, ngettext
 from looplab.syllabus import Assignment
 from looplab.views.markup import foldable, join, prose, table, tag, view
 from looplab.views.present import bundle_of, present
-from looplab.views.results import results_html, results_text
+from looplab.views.verdicts import results_html, results_text
 from looplab.workspace.environment import faults_of
 from looplab.workspace.folder import Workspace, title_of
 from looplab.workspace.packing import Parcel, pack

@@ -8,14 +8,14 @@ from markupsafe import Markup
 from looplab.host import is_grading
 from looplab.i18n import _
 from looplab.trace import trace_of
+from looplab.views.conversation import excerpt_html, trace_html
 from looplab.views.diagram import Diagram
 from looplab.views.markup import clip, facts, foldable, join, prose, table, tag, view
 from looplab.views.present import bundle_of, present
-from looplab.views.recording import Run, record
-from looplab.views.results import error_html, error_text
+from looplab.views.recording import Recording, record
 from looplab.views.scenes import Scene, request_summary, scenes_of, usage
 from looplab.views.state import messages_in, values_in
-from looplab.views.trace import excerpt_html, trace_html
+from looplab.views.verdicts import error_html, error_text
 
 
 def step(graph: Any, question_or_input: Any, config: Any = None, **options: Any) -> None:
@@ -35,7 +35,7 @@ def step(graph: Any, question_or_input: Any, config: Any = None, **options: Any)
 
 
 class Stepper:
-    def __init__(self, run: Run, diagram: Diagram) -> None:
+    def __init__(self, run: Recording, diagram: Diagram) -> None:
         self._run = run
         self._diagram = diagram
         self._scenes = scenes_of(run)
@@ -79,7 +79,7 @@ class Stepper:
         return view("steps", tag("div", "panes", left, body))
 
 
-def gauge(run: Run, steps: int) -> Markup:
+def gauge(run: Recording, steps: int) -> Markup:
     label = usage(run, steps)
     warning = {"high": run.limit - 0.5, "optimum": 0}
     meter = tag("meter", value=run.used(steps), max=run.limit, aria_label=label, **warning)

@@ -17,12 +17,12 @@ _LIBRARIES = {"langchain", "langchain_core", "langchain_openai", "langgraph", "l
 
 
 @dataclass(frozen=True)
-class Fault:
+class Defect:
     what: str
     mend: str
 
 
-def faults_of(workspace: Workspace) -> list[Fault]:
+def faults_of(workspace: Workspace) -> list[Defect]:
     imports = [*_package_faults(), *_shadowing_files(workspace)]
     # Reading the settings takes a library, so it waits until imports can be trusted.
     return [*(imports or _settings_faults()), *_folder_faults(workspace)]
@@ -36,7 +36,7 @@ def _requirements() -> list[Requirement]:
     return []
 
 
-def _package_faults() -> Iterator[Fault]:
+def _package_faults() -> Iterator[Defect]:
     for requirement in _requirements():
         try:
             version = metadata.version(requirement.name)
@@ -46,41 +46,41 @@ def _package_faults() -> Iterator[Fault]:
         except metadata.PackageNotFoundError:
             version, what = "", _("`{package}` is not installed for this Python.")
         command = f'%pip install "{requirement.name}{requirement.specifier}"'
-        yield Fault(
+        yield Defect(
             what.format(package=requirement.name, version=version, needed=requirement.specifier),
             _("Run `{command}` in a new cell, then restart the kernel.").format(command=command),
         )
 
 
-def _shadowing_files(workspace: Workspace) -> Iterator[Fault]:
+def _shadowing_files(workspace: Workspace) -> Iterator[Defect]:
     """Python looks beside the notebook first, so a student's `random.py` replaces the real one."""
     for folder in (".", "lessons", *(unit.id for unit in workspace.units)):
         for path in sorted((workspace.root / folder).glob("*.py")):
             if path.stem in _LIBRARIES | sys.stdlib_module_names:
                 what = _("Your file `{file}` hides the library of the same name.")
                 mend = _("Rename the file, then restart the kernel.")
-                yield Fault(what.format(file=workspace.relative(path)), mend)
+                yield Defect(what.format(file=workspace.relative(path)), mend)
 
 
-def _settings_faults() -> Iterator[Fault]:
+def _settings_faults() -> Iterator[Defect]:
     from looplab.settings import read_settings
 
     try:
         read_settings()
     except ValueError as error:
-        yield Fault(str(error), _("Mend `.env`, or remove it to use the offline model."))
+        yield Defect(str(error), _("Mend `.env`, or remove it to use the offline model."))
 
 
-def _folder_faults(workspace: Workspace) -> Iterator[Fault]:
+def _folder_faults(workspace: Workspace) -> Iterator[Defect]:
     if not os.access(workspace.root, os.W_OK):
-        yield Fault(
+        yield Defect(
             _("This folder is read-only, so your work cannot be saved."),
             _("Copy it to a place of your own, and open it there."),
         )
     needed = [workspace.lesson(lesson) for unit in workspace.units for lesson in unit.lessons]
     needed += map(workspace.checks, workspace.exercises)
     if missing := [workspace.relative(path) for path in needed if not path.exists()]:
-        yield Fault(
+        yield Defect(
             _("Some of the course's files are missing: {files}.").format(files=", ".join(missing)),
             _("Unzip the handout in another folder, and copy just these files from there."),
         )

@@ -4,9 +4,10 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from looplab.errors import UserError
 from looplab.i18n import _
 from looplab.syllabus import Assignment
-from looplab.workspace.folder import Workspace, WorkspaceError, read_cells
+from looplab.workspace.folder import Workspace, read_saved
 
 OUTBOX = "hand_in"
 
@@ -28,9 +29,9 @@ def _pack(workspace: Workspace, unit: Assignment) -> Parcel:
     sound, warnings = [], []
     for notebook in expected:
         try:
-            read_cells(notebook)
+            read_saved(notebook)
             sound.append(notebook)
-        except WorkspaceError as error:
+        except UserError as error:
             warnings.append(str(error))
     # Work done in a copy would otherwise be left behind in silence.
     left_out = _("{file} was left out. If your answers are in it, give it the exercise's name.")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from looplab.checking.results import CheckResult
-from looplab.workspace.folder import Cell, WorkspaceError, read_cells
-
-_CHECK_CALL = re.compile(r"""^looplab\.check\(\s*["']\w+["'],\s*["'](\w+)["']""", re.MULTILINE)
+from looplab.errors import UserError
+from looplab.notebooks.repair import part_checked_by
+from looplab.workspace.folder import read_saved
 
 
 @dataclass(frozen=True)
@@ -25,25 +25,19 @@ class Progress:
         return 0 < self.points <= self.score
 
 
-def part_checked_by(cell: Cell) -> str:
-    """The part whose visible checks this cell runs, if any."""
-    call = _CHECK_CALL.search(cell.source) if cell.kind == "code" else None
-    return call[1] if call else ""
-
-
 def saved_progress(notebook: Path) -> Progress:
     """What the test cells showed when the notebook was last saved. Nothing is run."""
     try:
-        cells = read_cells(notebook)
-    except WorkspaceError as error:
+        cells = read_saved(notebook).cells
+    except UserError as error:
         return Progress(problem=str(error))
     # A test cell that was copied counts once.
     tests = {part: cell for cell in cells if (part := part_checked_by(cell))}.values()
     score = sum(float(cell.value) for cell in tests if re.fullmatch(r"\d+(\.\d+)?", cell.value))
-    answers = (cell.source for cell in cells if cell.nbgrader.get("solution"))
+    answers = (cell.source for cell in cells if cell.marks.get("solution"))
     return Progress(
         score=score,
-        points=sum(cell.nbgrader.get("points", 0) for cell in tests),
+        points=sum(cell.marks.get("points", 0) for cell in tests),
         started=score > 0 or any("raise NotImplementedError" not in code for code in answers),
     )
 

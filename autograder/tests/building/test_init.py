@@ -2,12 +2,12 @@ import zipfile
 
 import nbformat
 import pytest
-from support.judging import exercise_of
+from support.exercises import exercise_of
 from typer.testing import CliRunner
 
-from loopgrader.building.content import files_under
 from loopgrader.building.handout import lay_workspace
 from loopgrader.cli import app
+from loopgrader.content import files_under
 
 
 def loopgrader(*args):

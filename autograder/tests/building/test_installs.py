@@ -9,11 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from loopgrader.building.content import CONTENT, PINS
 from loopgrader.building.handout import write_handout
 from loopgrader.building.init import init_course
+from loopgrader.content import CONTENT, PINS
 
-pytestmark = pytest.mark.slow
 CHECKOUT = CONTENT.parent
 
 
@@ -28,6 +27,7 @@ def fresh_python(folder):
     return Path(folder, "Scripts" if os.name == "nt" else "bin", "python")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_init_and_handout_work_when_installed(tmp_path, origin):
     if origin == "wheel":
@@ -47,6 +47,7 @@ def test_init_and_handout_work_when_installed(tmp_path, origin):
             assert {"unit1/01_one_tool.ipynb", "kit/looplab/session.py"} <= set(handout.namelist())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", ["en", "es"])
 def test_the_handout_stands_alone(tmp_path, edition):
     course, _kept = init_course(tmp_path / "course", edition)

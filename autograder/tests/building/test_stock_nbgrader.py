@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import nbformat
-from support.judging import notebooks_of
+from support.exercises import notebooks_of
 
 from loopgrader.building.answers import SOLUTION, answered
 

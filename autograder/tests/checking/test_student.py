@@ -1,8 +1,8 @@
 import pytest
-from support.judging import run_cell, student_namespace, transport_to
+from support.in_process import run_cell, student_namespace, transport_to
 
 from looplab.checking import call, expect, hidden, visible
-from looplab.views.results import results_bundle
+from looplab.views.verdicts import results_bundle
 
 
 def judged(code, function, declare=None):

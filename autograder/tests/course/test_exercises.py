@@ -1,10 +1,14 @@
 """The contract that every exercise keeps."""
 
+import contextlib
+import shutil
+
 import pytest
-from support.judging import exercise_of, judge, notebooks_of
+from support.exercises import exercise_of, judging, notebooks_of
 
 from loopgrader.building.answers import answered, load_answers
-from loopgrader.building.content import CONTENT
+from loopgrader.content import CONTENT
+from loopgrader.coursedir import Course
 from looplab.syllabus import load_syllabus
 
 EXERCISES = list(load_syllabus(CONTENT).exercises)
@@ -15,14 +19,25 @@ ANSWERS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def judges(pristine_course, tmp_path_factory):
+    """Two courses that differ only in the secret that draws the hidden inputs."""
+    with contextlib.ExitStack() as stack:
+        judges = []
+        for secret in ("one", "two"):
+            folder = shutil.copytree(pristine_course.root, tmp_path_factory.mktemp(secret) / "c")
+            course = Course.open(folder)
+            course.secret_file.write_text(secret, encoding="utf-8")
+            judges.append(stack.enter_context(judging(course)))
+        yield judges
+
+
 @pytest.mark.parametrize(("exercise", "answer"), ANSWERS)
-def test_a_known_answer_gets_its_verdict(pristine_course, exercise, answer):
+def test_a_known_answer_gets_its_verdict(pristine_course, judges, exercise, answer):
     notebook = answered(*notebooks_of(pristine_course, exercise), answer)
-    checks = exercise_of(pristine_course, exercise)
     scores = set()
-    # A verdict must not depend on which inputs a course's secret draws.
-    for secret in ("one", "two"):
-        results = judge(notebook, checks, secret)
+    for judge in judges:
+        results = judge(exercise, notebook)
         scores.add(sum(result.score for result in results.values()))
         if answer.is_right:
             assert [result for result in results.values() if result.status != "passed"] == []
@@ -33,9 +48,9 @@ def test_a_known_answer_gets_its_verdict(pristine_course, exercise, answer):
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
-def test_a_starter_is_not_started(pristine_course, exercise):
+def test_a_starter_is_not_started(pristine_course, judges, exercise):
     release, _source = notebooks_of(pristine_course, exercise)
-    results = judge(release, exercise_of(pristine_course, exercise))
+    results = judges[0](exercise, release)
     assert [result for result in results.values() if result.status != "not_started"] == []
 
 
@@ -64,8 +79,8 @@ def test_an_exercise_is_complete(pristine_course, exercise):
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
-def test_only_hidden_checks_catch_the_hard_coded_answer(pristine_course, exercise):
+def test_only_hidden_checks_catch_the_hard_coded_answer(pristine_course, judges, exercise):
     (answer,) = (answer for answer in load_answers(exercise) if answer.name == "hard_coded")
     notebook = answered(*notebooks_of(pristine_course, exercise), answer)
-    results = judge(notebook, exercise_of(pristine_course, exercise)).values()
+    results = judges[0](exercise, notebook).values()
     assert [result for result in results if not result.hidden and not result.score] == []

@@ -5,9 +5,9 @@ import re
 import nbformat
 import pytest
 
-from loopgrader.building.content import CONTENT
 from loopgrader.building.handout import student_files
 from loopgrader.building.init import write_missing
+from loopgrader.content import CONTENT
 from looplab.syllabus import load_syllabus
 
 NOTEBOOKS = sorted([*CONTENT.glob("lessons/*.ipynb"), *CONTENT.glob("exercises/*/*.ipynb")])

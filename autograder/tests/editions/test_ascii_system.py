@@ -8,9 +8,8 @@ import zipfile
 import pytest
 from support.graded import FIRST, hand_in
 
-from loopgrader.errors import UserError
-from loopgrader.grading.work import students_with_work
 from loopgrader.scores import load_scores
+from looplab.errors import UserError
 
 ASCII_SYSTEM = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 # One process, since each costs seconds of imports.
@@ -59,4 +58,4 @@ def test_a_student_with_any_name_is_graded(course, system):
 def test_a_folder_name_that_is_not_utf8_is_named(course):
     course.submitted(os.fsdecode(b"jos\xe9"), "unit1").mkdir(parents=True)
     with pytest.raises(UserError, match=r"submitted/jos\? is not UTF-8"):
-        students_with_work(course, "unit1")
+        course.students_with_work("unit1")

@@ -6,9 +6,9 @@ import pytest
 from babel.messages import Catalog
 
 from loopgrader.building.catalogue import english_texts, untranslated
-from loopgrader.building.content import CONTENT
 from loopgrader.building.literals import rewrite_python
 from loopgrader.building.translation import catalogue_file, read_catalogue, rewrite
+from loopgrader.content import CONTENT
 
 
 @pytest.fixture(scope="module")

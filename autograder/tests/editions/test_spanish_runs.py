@@ -13,10 +13,9 @@ import nbformat
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.tracers.context import register_configure_hook
-from support.judging import exercise_of, judge, notebooks_of, student_namespace
+from support.in_process import student_namespace
 
-from loopgrader.building.answers import answered, load_answers
-from loopgrader.building.content import CONTENT
+from loopgrader.content import CONTENT
 from looplab.syllabus import load_syllabus
 from looplab.trace import trace_of
 
@@ -93,17 +92,3 @@ def test_code_ids_and_points_are_the_same(pristine_course, spanish_course, name)
             yield cell.id, cell.metadata, sorted(names)
 
     assert list(skeleton(spanish_course)) == list(skeleton(pristine_course))
-
-
-@pytest.mark.parametrize("exercise", SYLLABUS.exercises)
-def test_known_answers_score_the_same(pristine_course, spanish_course, exercise):
-    def verdicts(course, answer):
-        notebook = answered(*notebooks_of(course, exercise), answer)
-        results = judge(notebook, exercise_of(course, exercise))
-        return {name: (result.score, result.mistake) for name, result in results.items()}
-
-    for english, spanish in zip(load_answers(exercise), load_answers(exercise, "es"), strict=True):
-        expected = verdicts(pristine_course, english)
-        assert verdicts(spanish_course, spanish) == expected, english.name
-        if english.is_right:
-            assert verdicts(spanish_course, english) == expected, english.name

@@ -6,7 +6,7 @@ from loopgrader.grading.grader import Grader
 
 @pytest.fixture(scope="module")
 def grader(pristine_course):
-    """Warm and confined, with short time limits."""
+    """Warm, confined where the system can, and with short time limits."""
     with Grader(pristine_course, UNIT, QUICK) as grader:
         yield grader
 

@@ -3,25 +3,24 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import pytest
 from filelock import FileLock
-from support.submissions import EXERCISE, FILE, UNIT, Draft, grade, hand_in, start
+from support.submissions import EXERCISE, FILE, GRADE, OPTIONS, UNIT, Draft, grade, hand_in, start
 from support.system import needs_confinement
 from typer.testing import CliRunner
 
 from loopgrader.cli import app
 from loopgrader.coursedir import Course
-from loopgrader.errors import UserError
-from loopgrader.execution.limits import Limits
-from loopgrader.grading import batch, saving
-from loopgrader.grading.grader import Options
-from loopgrader.grading.record import read_record
+from loopgrader.gradebook import saving
+from loopgrader.grading import batch
 from loopgrader.samples import write_sample_class
 from loopgrader.scores import load_scores
-
-pytestmark = needs_confinement
+from loopgrader.submissions.record import read_record
+from looplab.errors import UserError
+from looplab.running.limits import Limits
 
 WRONG = "def final_answer(agent, question):\n    return agent.invoke({'messages': [question]})"
 
@@ -48,7 +47,7 @@ def first_run(pristine_course, tmp_path_factory):
     submitted = contents(course.root / "submitted")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(course.root)
-        result = CliRunner().invoke(app, ["grade", UNIT, "--jobs", "2"])
+        result = CliRunner().invoke(app, [*GRADE, "--jobs", "2"])
     assert result.exit_code == 0, result.output
     assert contents(course.root / "submitted") == submitted
     return course, result.output
@@ -228,7 +227,7 @@ def test_a_run_cut_short_is_not_trusted_and_is_finished_later(graded, unsolved, 
 
 def test_a_second_run_waits_for_the_first(graded):
     with FileLock(graded.root / ".grading.lock"):
-        second = start(graded, "loopgrader", "grade", UNIT)
+        second = start(graded, "loopgrader", *GRADE)
         assert "Waiting" in second.stdout.readline()
     assert "6 unchanged" in second.communicate()[0]
 
@@ -236,12 +235,15 @@ def test_a_second_run_waits_for_the_first(graded):
 def test_a_higher_time_limit_regrades_only_what_ran_out_of_time(graded, right):
     hand_in(graded, "slow", right.add("import time\ntime.sleep(2)"))
     runs = [
-        batch.grade_assignment(graded, UNIT, Options(limits=Limits.with_time(seconds))).graded
+        batch.grade_assignment(
+            graded, UNIT, replace(OPTIONS, limits=Limits.with_time(seconds))
+        ).graded
         for seconds in (0.5, 3, 0.5)
     ]
     assert runs == [["slow"], ["slow"], []]
 
 
+@needs_confinement
 def test_one_folder_is_graded_without_nbgrader(first_run):
     script = (
         "import sys\n"

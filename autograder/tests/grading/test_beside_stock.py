@@ -5,15 +5,12 @@ import shutil
 
 import pytest
 from support.submissions import EXERCISE, FILE, UNIT, Draft, command, grade, hand_in
-from support.system import needs_confinement
 
 from loopgrader.building.answers import load_answers
-from loopgrader.building.content import CONTENT
+from loopgrader.content import CONTENT
 from loopgrader.coursedir import Course
 from loopgrader.scores import load_scores
 from looplab.syllabus import load_syllabus
-
-pytestmark = needs_confinement
 
 
 def both(course, exercise, answers):

@@ -18,10 +18,10 @@ import pytest
 from support.submissions import QUICK, UNIT, Draft, hand_in, printed, run
 from support.system import needs_confinement
 
-from loopgrader.building.content import CONTENT
+from loopgrader.content import CONTENT
 from loopgrader.coursedir import Course
-from loopgrader.execution import launchers
 from loopgrader.grading.grader import Grader, Options, grade_folder
+from looplab.running import launchers
 
 ATTEMPTS = {
     "read the source": "open(course + '/source/unit1/01_one_tool.ipynb').read()",

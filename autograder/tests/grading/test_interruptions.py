@@ -8,15 +8,11 @@ import time
 from contextlib import closing
 
 import psutil
-import pytest
-from support.submissions import UNIT, Draft, command, grade, hand_in, start
-from support.system import needs_confinement
+from support.submissions import GRADE, UNIT, Draft, command, grade, hand_in, start
 
 from loopgrader.coursedir import Course
 from loopgrader.samples import write_sample_class
 from loopgrader.scores import load_scores
-
-pytestmark = needs_confinement
 
 GRADES = """
 select student_id, notebook.name, base_cell.name, auto_score, needs_manual_grade from grade
@@ -60,7 +56,7 @@ def test_killed_while_a_notebook_runs_it_leaves_nothing_behind(course, tmp_path)
     hand_in(course, "second", Draft(course).add("import time; open('here', 'w'); time.sleep(2)"))
     scratch = tmp_path / "scratch"
     scratch.mkdir()
-    process = start(course, "loopgrader", "grade", UNIT, TMPDIR=str(scratch))
+    process = start(course, "loopgrader", *GRADE, TMPDIR=str(scratch))
     while process.poll() is None and not any("here" in files for _, _, files in os.walk(scratch)):
         time.sleep(0.02)
     kill(process)
@@ -69,13 +65,12 @@ def test_killed_while_a_notebook_runs_it_leaves_nothing_behind(course, tmp_path)
     assert [student.score for student in grade(course)[1].values()] == [10, 10]
 
 
-@pytest.mark.slow
 def test_killed_at_random_moments_it_ends_with_the_same_gradebook(course):
     write_sample_class(course, UNIT, 40, mishaps=True)
     scores, expected = unbroken(course)
     chance = random.Random(0)
     for _ in range(10):
-        process = start(course, "loopgrader", "grade", UNIT)
+        process = start(course, "loopgrader", *GRADE)
         written = len(list(course.root.glob("autograded/*")))
         while process.poll() is None and len(list(course.root.glob("autograded/*"))) == written:
             time.sleep(0.01)
@@ -84,15 +79,14 @@ def test_killed_at_random_moments_it_ends_with_the_same_gradebook(course):
             kill(process)
         for student in load_scores(course, UNIT).values():
             assert student.score in (None, scores[student.id].score)
-    command(course, "loopgrader", "grade", UNIT)
+    command(course, "loopgrader", *GRADE)
     assert gradebook_of(course) == expected
 
 
-@pytest.mark.slow
 def test_two_runs_at_once_end_with_the_same_gradebook(course):
     write_sample_class(course, UNIT, 6)
     expected = unbroken(course)[1]
-    for process in [start(course, "loopgrader", "grade", UNIT) for _ in range(2)]:
+    for process in [start(course, "loopgrader", *GRADE) for _ in range(2)]:
         output = process.communicate()[0]
         assert process.returncode == 0, output
     assert gradebook_of(course) == expected

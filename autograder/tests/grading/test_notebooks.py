@@ -5,9 +5,10 @@ import json
 import pytest
 from support.submissions import EXERCISE, FILE, Draft
 
-from loopgrader import notebooks
-from loopgrader.grading.work import find_work
-from loopgrader.notebooks import Recogniser, UnreadableNotebook, parse_notebook, read_notebook
+from loopgrader.submissions.recogniser import Recogniser
+from loopgrader.submissions.work import find_work
+from looplab.notebooks import reader
+from looplab.notebooks.reader import UnreadableNotebook, parse_notebook, read_notebook
 
 
 @pytest.fixture(scope="module")
@@ -35,16 +36,16 @@ def test_the_encoding_makes_no_difference(right, encoding):
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
-        (b" \n", notebooks.EMPTY),
-        (b'{"cells": [{"cell_type": "co', notebooks.DAMAGED),
-        (b"<html>", notebooks.DAMAGED),
-        (b"[1]", notebooks.DAMAGED),
-        (b'{"cells": [1]}', notebooks.DAMAGED),
-        (b'{"cells": [{"source": [1]}]}', notebooks.DAMAGED),
-        (b"[" * 100_000, notebooks.DAMAGED),
-        (json.dumps({"cells": [{}] * 2001}).encode(), notebooks.TOO_LARGE),
-        (json.dumps({"cells": [{"source": "x" * 2**22}]}).encode(), notebooks.TOO_LARGE),
-        (b'{"cells": [], "metadata": [' + b"{}," * 2**21 + b"{}]}", notebooks.TOO_LARGE),
+        (b" \n", reader.EMPTY),
+        (b'{"cells": [{"cell_type": "co', reader.DAMAGED),
+        (b"<html>", reader.DAMAGED),
+        (b"[1]", reader.DAMAGED),
+        (b'{"cells": [1]}', reader.DAMAGED),
+        (b'{"cells": [{"source": [1]}]}', reader.DAMAGED),
+        (b"[" * 100_000, reader.DAMAGED),
+        (json.dumps({"cells": [{}] * 2001}).encode(), reader.TOO_LARGE),
+        (json.dumps({"cells": [{"source": "x" * 2**22}]}).encode(), reader.TOO_LARGE),
+        (b'{"cells": [], "metadata": [' + b"{}," * 2**21 + b"{}]}", reader.TOO_LARGE),
     ],
     ids=range(10),
 )
@@ -85,7 +86,7 @@ def test_the_worked_copy_wins_over_the_starter(find, right, unsolved):
 
 def test_a_starter_does_not_hide_a_damaged_copy(find, right, unsolved):
     found = find({FILE: unsolved, f"{EXERCISE} (1).ipynb": bytes(right)[:900]}).found[EXERCISE]
-    assert found.problem.message == notebooks.DAMAGED
+    assert found.problem.message == reader.DAMAGED
 
 
 @pytest.mark.parametrize("name", ["Untitled.ipynb", f"{EXERCISE}.pdf", "work.zip"])
@@ -114,5 +115,5 @@ def test_copies_rank_by_answers_wherever_they_stand(pristine_course, recogniser,
     afresh = answers_alone(pristine_course)
     at_the_end = Draft(pristine_course, None).add("\n".join(c["source"] for c in afresh.cells))
     drafts = [right, at_the_end, afresh, Draft(pristine_course).undo("final_answer"), unsolved]
-    left = [recogniser.parts_left(parse_notebook(bytes(d)), "01_one_tool") for d in drafts]
-    assert left == [0, 0, 0.25, 1, 3]
+    left = [recogniser.unfinished(parse_notebook(bytes(d)), "01_one_tool") for d in drafts]
+    assert left == [(0, 0, 0), (0, 0, 0), (0, 0, True), (1, 0, 0), (3, 0, 0)]

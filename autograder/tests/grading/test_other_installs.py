@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support.system import needs_confinement
 
-from loopgrader.building.content import CONTENT
+from loopgrader.content import CONTENT
 
 pytestmark = [pytest.mark.slow, needs_confinement]
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from loopgrader.grading.timestamp import submitted_at
+from loopgrader.submissions.timestamps import submitted_at
 
 
 def read(folder, text):

@@ -10,10 +10,10 @@ import zipfile
 import pytest
 from support.downloads import FIRST, attempt, moodle, saved_folder, saved_zip, snapshot, zipped
 
-from loopgrader.errors import UserError
 from loopgrader.intake import archives, importing
 from loopgrader.intake.archives import MB, Walk
 from loopgrader.intake.importing import import_download
+from looplab.errors import UserError
 
 
 def link(name):

@@ -8,9 +8,9 @@ import pytest
 from nbgrader.coursedir import CourseDirectory
 from support.downloads import FIRST, attempt, moodle, saved_folder, saved_zip, snapshot, zipped
 
-from loopgrader.errors import UserError
 from loopgrader.intake.importing import import_download
-from loopgrader.intake.timestamps import find_zone
+from loopgrader.submissions.timestamps import find_zone
+from looplab.errors import UserError
 
 NAMES = {
     "moodle": moodle(101, FIRST),

@@ -19,10 +19,10 @@ from support.downloads import (
     zipped,
 )
 
-from loopgrader.errors import UserError
 from loopgrader.intake.importing import import_download
-from loopgrader.intake.receipt import read_receipt
 from loopgrader.intake.students import student_ids
+from loopgrader.submissions.receipt import read_receipt
+from looplab.errors import UserError
 
 STAMP = "attempt_2026-12-14-09-05-00"
 

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loopgrader.errors import UserError
-from loopgrader.intake.receipt import Receipt
 from loopgrader.scores import ExerciseScore, StudentScore
 from loopgrader.sheets.filling import fill
 from loopgrader.sheets.platforms import parse_number, read_sheet
-from loopgrader.sheets.results import refuse_to_replace, results_csv
+from loopgrader.sheets.score_table import refuse_to_replace, results_csv
 from loopgrader.sheets.table import read_table
+from loopgrader.submissions.receipt import Receipt
+from looplab.errors import UserError
 from looplab.syllabus import Assignment
 
 UNIT = Assignment("unit1", "The loop", (), {"01_a": "", "02_b": ""})
@@ -207,7 +207,7 @@ def test_what_is_unclear_is_named(export, text, cause):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_a_sheet_in_another_encoding_is_filled_as_utf_8(export, encoding):
     text = SPANISH.lstrip("\ufeff")
-    assert export(text.encode(encoding)).data == export(text).data
+    assert export(sheet_with(text).encode(encoding)).data == export(text).data
 
 
 def test_an_id_saved_as_a_decimal(export):

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 from support.downloads import loopgrader
-from support.graded import FIRST, MARKUP, OPTIONS, SECOND, THIRD, Page, hand_in
+from support.graded import FIRST, MARKUP, SECOND, THIRD, Page, hand_in
+from support.submissions import OPTIONS
 
 from loopgrader.grading.batch import grade_assignment
-from loopgrader.intake.receipt import Receipt, write_receipt
 from loopgrader.pages.feedback import write_feedback
-from loopgrader.pages.files import page_path
-from loopgrader.pages.wording import STATEMENTS
+from loopgrader.pages.statements import STATEMENTS
 from loopgrader.scores import STATUSES, load_scores
+from loopgrader.submissions.receipt import Receipt, write_receipt
 from looplab import i18n
 
 
@@ -134,7 +134,7 @@ def test_an_id_that_is_a_path_gets_no_page(graded):
     result = loopgrader("feedback", "unit1")
     assert "cannot be a folder's name:\n  ../release" in result.output
     assert not (graded.release("unit1") / "feedback.html").exists()
-    assert "Nothing was received" in Page(page_path(graded, "unit1", "absent")).text()
+    assert "Nothing was received" in Page(graded.feedback_page("absent", "unit1")).text()
 
 
 def as_moodle_reads(entry):
@@ -158,7 +158,7 @@ def test_a_moodle_class_gets_a_zip_that_reaches_the_right_people(graded):
         delivered = {as_moodle_reads(name): archive.read(name) for name in archive.namelist()}
     assert delivered == {
         (number, "assignsubmission", "file", "unit1-feedback.html"): (
-            page_path(graded, "unit1", student).read_bytes()
+            graded.feedback_page(student, "unit1").read_bytes()
         )
         for student, number in (("right", "101"), ("prints", "102"))
     }
@@ -178,5 +178,5 @@ def test_a_regrade_removes_the_page_that_it_outdates(graded):
     pages(graded)
     hand_in(graded, "untouched", FIRST)
     grade_assignment(graded, "unit1", OPTIONS)
-    assert not page_path(graded, "unit1", "untouched").exists()
-    assert page_path(graded, "unit1", "right").exists()
+    assert not graded.feedback_page("untouched", "unit1").exists()
+    assert graded.feedback_page("right", "unit1").exists()

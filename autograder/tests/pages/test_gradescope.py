@@ -15,10 +15,11 @@ from support.downloads import loopgrader
 from support.graded import FIRST, MARKUP, SECOND, THIRD, hand_in
 from support.system import needs_confinement
 
-from loopgrader.execution import unprivileged
-from loopgrader.gradescope.results import results
-from loopgrader.grading.record import Note, NotebookRecord, Record
+from loopgrader.confinement import unprivileged
+from loopgrader.gradescope.results_json import results
 from loopgrader.scores import load_scores
+from loopgrader.submissions.record import NotebookRecord, Record
+from looplab.notebooks.note import Note
 
 LIBRARIES = Path(sysconfig.get_path("purelib"))
 WITHOUT_LANDLOCK = """

@@ -5,7 +5,7 @@ from support.browser import browser_page
 from support.downloads import loopgrader
 from support.graded import FIRST, MARKUP, Page, hand_in
 
-from loopgrader.pages import summary
+from loopgrader.pages import tallies
 from loopgrader.scores import load_scores
 
 
@@ -39,7 +39,7 @@ def test_the_report_has_the_classes_figures(graded):
 def test_a_mistake_counts_students_and_not_checks(scores):
     results = scores["prints"].exercises[FIRST].record.results
     assert sum(result.mistake == "tool_returns_nothing" for result in results) > 1
-    tallies = summary.mistakes(scores.values())
+    tallies = tallies.mistakes(scores.values())
     assert tallies[0].students == {"prints", "prints_too"}
     assert not any("untouched" in tally.students for tally in tallies)
 
@@ -54,10 +54,10 @@ def test_results_of_earlier_work_are_not_counted(graded):
 def test_passing_only_the_visible_checks_is_a_concern(scores):
     exercise = scores["right"].exercises[FIRST]
     student = replace(scores["right"], score=50, exercises={FIRST: exercise})
-    assert summary.concerns(student) == []
+    assert tallies.concerns(student) == []
     results = [replace(r, status="failed") if r.hidden else r for r in exercise.record.results]
     fitted = replace(exercise, record=replace(exercise.record, results=tuple(results)))
-    assert summary.concerns(replace(student, exercises={FIRST: fitted})) == [
+    assert tallies.concerns(replace(student, exercises={FIRST: fitted})) == [
         "Passes every visible check and no hidden one: 01_one_tool"
     ]
 
@@ -67,11 +67,11 @@ def test_passing_only_the_visible_checks_is_a_concern(scores):
     [(0, "0–9"), (5.99, "0–9"), (6, "10–19"), (42, "70–79"), (59.9, "90–99"), (62, "100")],
 )
 def test_bands(scores, score, band):
-    assert summary.distribution([replace(scores["right"], score=score)])[band] == 1
+    assert tallies.distribution([replace(scores["right"], score=score)])[band] == 1
 
 
 def test_only_all_is_100_percent_and_only_none_is_0():
-    assert [summary.percent(n, 600) for n in (0, 1, 300, 599, 600)] == [0, 1, 50, 99, 100]
+    assert [tallies.percent(n, 600) for n in (0, 1, 300, 599, 600)] == [0, 1, 50, 99, 100]
 
 
 @pytest.mark.parametrize(

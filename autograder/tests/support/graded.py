@@ -4,16 +4,14 @@ import json
 import shutil
 from html.parser import HTMLParser
 
-from support.system import CAN_CONFINE
+from support.submissions import OPTIONS
 
 from loopgrader.coursedir import Course
 from loopgrader.grading.batch import grade_assignment
-from loopgrader.grading.grader import Options
 from loopgrader.samples import SampleNotebooks
 
 FIRST, SECOND, THIRD = "01_one_tool", "02_many_tools", "03_inspect_flow"
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
-OPTIONS = Options(confined=CAN_CONFINE)
 
 
 def hand_in(course, student, exercise, answer="solution", extra=""):

@@ -7,19 +7,23 @@ import subprocess
 import sys
 import sysconfig
 
+from support.system import CAN_CONFINE
+
 from loopgrader.building.answers import SOLUTION
-from loopgrader.execution.limits import Limits
 from loopgrader.grading.batch import grade_assignment
 from loopgrader.grading.grader import Options
-from loopgrader.grading.work import Found
-from loopgrader.notebooks import parse_notebook
 from loopgrader.samples import SampleNotebooks
 from loopgrader.scores import load_scores
+from loopgrader.submissions.work import Found
+from looplab.notebooks.reader import parse_notebook
+from looplab.running.limits import Limits
 
 EXERCISE = "01_one_tool"
 FILE = f"{EXERCISE}.ipynb"
 UNIT = "unit1"
-QUICK = Options(limits=Limits(cpu_seconds=1, waiting_seconds=1.5))
+OPTIONS = Options(confined=CAN_CONFINE)
+GRADE = ("grade", UNIT, *([] if CAN_CONFINE else ["--unconfined"]))
+QUICK = Options(confined=CAN_CONFINE, limits=Limits(cpu_seconds=1, waiting_seconds=1.5))
 
 
 _samples = functools.cache(SampleNotebooks)
@@ -109,8 +113,7 @@ def printed(graded):
 
 def grade(course, unit=UNIT, **keywords):
     """The outcome of a run, and the scores after it."""
-    options = Options(confined=sys.platform == "linux")
-    return grade_assignment(course, unit, options, **keywords), load_scores(course, unit)
+    return grade_assignment(course, unit, OPTIONS, **keywords), load_scores(course, unit)
 
 
 def start(course, tool, *arguments, **keywords):

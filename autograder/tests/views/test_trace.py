@@ -9,10 +9,10 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 import looplab
 from looplab.checking.results import CheckResult, Evidence, Step, StudentError
 from looplab.trace import Message, ToolCall
+from looplab.views.conversation import trace_html, trace_text
 from looplab.views.hints import hints_html, show_hints
 from looplab.views.present import present
-from looplab.views.results import results_bundle, results_html, results_text
-from looplab.views.trace import trace_html, trace_text
+from looplab.views.verdicts import results_bundle, results_html, results_text
 
 MARKUP = '<img src=x onerror="go()">'
 
@@ -132,7 +132,7 @@ def test_a_console_that_is_not_utf8_gets_the_text(monkeypatch):
 
 
 def test_results_and_the_start_page_load_no_heavy_library():
-    code = "import sys, looplab.views.results, looplab.views.start; print(*sys.modules)"
+    code = "import sys, looplab.views.verdicts, looplab.views.start; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
-    assert "looplab.views.results" in loaded
+    assert "looplab.views.verdicts" in loaded
     assert not {"langchain_core", "IPython", "ipywidgets"} & set(loaded)

@@ -6,7 +6,7 @@ from importlib import metadata
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
-from support.judging import notebooks_of
+from support.exercises import notebooks_of
 
 import looplab
 from loopgrader.building.answers import SOLUTION, answered
@@ -14,6 +14,7 @@ from loopgrader.building.handout import student_files
 from loopgrader.building.init import write_missing
 from looplab.__main__ import main
 from looplab.i18n import current_edition, use_edition
+from looplab.running.limits import Limits
 from looplab.workspace import afresh
 from looplab.workspace.environment import faults_of
 from looplab.workspace.folder import Workspace
@@ -99,7 +100,7 @@ def test_the_buttons_check_and_pack(workspace, solved, controls):
 
 def test_checking_afresh_finds_a_name_from_a_deleted_cell(workspace, solved, monkeypatch):
     # As on Windows, which cannot fork.
-    monkeypatch.setattr("multiprocessing.get_all_start_methods", lambda: ["spawn"])
+    monkeypatch.setattr("looplab.running.launchers.CAN_FORK", False)
     cell_of(solved, "final_answer").source = "def final_answer(agent, question):\n    return gone"
     progress = checked(workspace, solved)
     assert {r.part for r in progress.results if r.status != "passed"} == {"final"}
@@ -109,9 +110,9 @@ def test_checking_afresh_finds_a_name_from_a_deleted_cell(workspace, solved, mon
 def test_a_hang_or_a_crash_costs_only_its_own_check(workspace, solved):
     cell_of(solved, "agent_answer").source += "\ndef build_agent(model): __import__('os')._exit(1)"
     solved.cells.insert(0, new_code_cell("import time; time.sleep(600)"))
-    progress = checked(workspace, solved, step_seconds=3)
+    progress = checked(workspace, solved, limits=Limits.with_time(1))
     assert {r.status for r in progress.results if r.part == "tool"} == {"passed"}
-    assert {r.mistake for r in progress.results if r.part == "agent"} == {"never_ended"}
+    assert {r.mistake for r in progress.results if r.part == "agent"} == {"crashed"}
 
 
 @pytest.mark.parametrize("damage", [b"", b'{"cells": [', b"[]", b'{"cells": [1]}', b"\xff\xfe\xfd"])
@@ -121,6 +122,11 @@ def test_a_damaged_notebook_is_named_and_not_packed(workspace, capsys, damage):
     assert main(["pack"]) == 1
     assert capsys.readouterr().out.count(f"{EXERCISE}.ipynb cannot be read") == 2
     assert not (workspace.root / "hand_in").exists()
+
+
+def test_without_its_template_a_notebook_is_checked_as_it_stands(workspace, solved):
+    workspace.template(EXERCISE).unlink()
+    assert checked(workspace, solved).score == 6
 
 
 def test_packing_names_a_copy_that_it_leaves_out(workspace, capsys):

@@ -1,0 +1,1 @@
+"""Keep students' processes from the course, the network and one another. Linux only."""

@@ -1,0 +1,102 @@
+"""One assignment's rows in nbgrader's gradebook, read in bulk, and its late penalties."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import select
+
+from loopgrader.coursedir import Course, config_errors
+from looplab.errors import UserError
+
+
+@dataclass
+class NotebookRows:
+    """A submitted notebook's row, with the rows of its grades and comments by grade id."""
+
+    row: Any
+    grades: dict[str, Any] = field(default_factory=dict)
+    comments: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def score(self) -> float:
+        return sum(map(score_of, self.grades.values()))
+
+
+def score_of(grade: Any) -> float:
+    """nbgrader's `Grade.score`, which it only works out in SQL."""
+    base = grade.auto_score if grade.manual_score is None else grade.manual_score
+    return 0.0 if base is None else float(base + (grade.extra_credit or 0))
+
+
+class Ledger:
+    def __init__(self, course: Course, gradebook: Any, assignment: str) -> None:
+        self.db = gradebook.db()
+        self.db.expire_on_commit = False
+        try:
+            self.assignment = gradebook.find_assignment(assignment)
+        except api.MissingEntry:
+            raise UserError(
+                f"The gradebook has no {assignment}. If gradebook.db was lost, restore a copy: "
+                "only it holds manual scores, comments and due dates. "
+                "Otherwise run `loopgrader init .`, then grade."
+            ) from None
+        self.notebooks = {notebook.name: notebook for notebook in self.assignment.notebooks}
+        self.points: dict[str, dict[str, float]] = {
+            name: {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
+            for name, notebook in self.notebooks.items()
+        }
+        with config_errors():
+            penalties = AssignLatePenalties(config=course.nbgrader_config)
+            penalties.init_plugin()
+        self._late_plugin = penalties.plugin_inst
+
+    def students(self) -> dict[str, Any]:
+        return {student.id: student for student in self.db.scalars(select(api.Student))}
+
+    def submissions(self, students: Collection[str] | None = None) -> dict[str, Any]:
+        rows = self.db.scalars(select(api.SubmittedAssignment).where(*self._of(students)))
+        return {row.student_id: row for row in rows}
+
+    def entries(
+        self, students: Collection[str] | None = None
+    ) -> dict[str, dict[str, NotebookRows]]:
+        """By submission id, then by exercise. The rows are read-only copies."""
+        notebook_names = {notebook.id: name for name, notebook in self.notebooks.items()}
+        cell_names = dict(self.db.execute(select(api.BaseCell.id, api.BaseCell.name)).all())
+        notebooks = api.SubmittedNotebook.__table__
+        joined = notebooks.join(api.SubmittedAssignment.__table__)
+        entries: dict[str, dict[str, NotebookRows]] = defaultdict(dict)
+        by_id = {}
+        for row in self.db.execute(
+            select(notebooks).select_from(joined).where(*self._of(students))
+        ):
+            if name := notebook_names.get(row.notebook_id):
+                by_id[row.id] = entries[row.assignment_id][name] = NotebookRows(row)
+        for table, kind in ((api.Grade.__table__, "grades"), (api.Comment.__table__, "comments")):
+            query = select(table).select_from(joined.join(table)).where(*self._of(students))
+            for row in self.db.execute(query):
+                if row.notebook_id in by_id and row.cell_id in cell_names:
+                    getattr(by_id[row.notebook_id], kind)[cell_names[row.cell_id]] = row
+        return entries
+
+    def seconds_late(self, submission: Any) -> float:
+        # nbgrader fails on an extension to an assignment that has no due date.
+        return float(submission.total_seconds_late) if self.assignment.duedate else 0.0
+
+    def penalty(self, submission: Any, score: float) -> float | None:
+        """What the course's late plugin takes from a notebook with this score."""
+        late = self.seconds_late(submission)
+        if not late:
+            return None
+        penalty = self._late_plugin.late_submission_penalty(submission.student_id, score, late)
+        return None if penalty is None else float(max(0, min(penalty, score)))
+
+    def _of(self, students: Collection[str] | None) -> list[Any]:
+        conditions = [api.SubmittedAssignment.assignment_id == self.assignment.id]
+        if students is not None:
+            conditions.append(api.SubmittedAssignment.student_id.in_(students))
+        return conditions

@@ -1,0 +1,135 @@
+"""Bring the gradebook into line with the records. Manual scores and comments are never touched."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from types import SimpleNamespace
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import insert, update
+from sqlalchemy.exc import OperationalError
+
+from loopgrader.coursedir import Course
+from loopgrader.exercises import Released, regenerate
+from loopgrader.gradebook.ledger import Ledger, NotebookRows, score_of
+from loopgrader.submissions.record import NotebookRecord, Record
+from loopgrader.submissions.timestamps import submitted_at
+from looplab.errors import UserError
+
+NO_RESPONSE = "No response."  # nbgrader's own comment on an untouched answer
+
+
+def check_points(ledger: Ledger, exercises: Mapping[str, Released]) -> None:
+    for name, released in exercises.items():
+        known = ledger.points.get(name, {})
+        by_hand = {slot.cell.grade_id for slot in released.template if slot.role != "test"}
+        if {part: known[part] for part in known.keys() - by_hand} != released.exercise.parts:
+            raise UserError(
+                f"The test cells of {name} are worth {released.exercise.parts}, but the gradebook has "
+                f"{known}. {regenerate(ledger.assignment.name)}"
+            )
+
+
+def save(course: Course, ledger: Ledger, records: Mapping[str, Record]) -> None:
+    """In one transaction, and only what differs, so that doing it again changes nothing."""
+    try:
+        _save(course, ledger, records)
+    except OperationalError as error:
+        raise UserError(
+            f"The gradebook cannot be written: {error.orig}. The results are kept in autograded/. "
+            "Close whatever else has it open, and run the command again."
+        ) from error
+
+
+def _save(course: Course, ledger: Ledger, records: Mapping[str, Record]) -> None:
+    submissions = _ensure_submissions(ledger, records)
+    for student, submission in submissions.items():
+        with suppress(ValueError):  # `load_scores` reports it
+            submission.timestamp = submitted_at(course.submitted(student, ledger.assignment.name))
+    entries = ledger.entries(list(records))
+    changes = _Rows(ledger)
+    for student, record in records.items():
+        submission = submissions[student]
+        for name, notebook in record.notebooks.items():
+            changes.add(submission, entries[submission.id].get(name), notebook)
+    changes.apply()
+    ledger.db.commit()
+
+
+def _ensure_submissions(ledger: Ledger, records: Mapping[str, Record]) -> dict[str, Any]:
+    submissions = ledger.submissions(list(records))
+    new = [student for student in records if student not in submissions]
+    enrolled = ledger.students() if new else {}
+    ledger.db.add_all(api.Student(id=student) for student in new if student not in enrolled)
+    for student in new:
+        submissions[student] = api.SubmittedAssignment(
+            assignment_id=ledger.assignment.id, student_id=student
+        )
+        ledger.db.add(submissions[student])
+    ledger.db.flush()
+    return submissions
+
+
+class _Rows:
+    """What `Gradebook.add_submission` and `nbgrader autograde` write, a table at a time."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        models = (api.SubmittedNotebook, api.Grade, api.Comment)
+        self._inserts: dict[Any, list[dict[str, Any]]] = {model: [] for model in models}
+        self._updates: dict[Any, list[dict[str, Any]]] = {model: [] for model in models}
+        self._cells = {
+            name: (
+                {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells},
+                {cell.name: cell.id for cell in notebook.solution_cells + notebook.task_cells},
+            )
+            for name, notebook in ledger.notebooks.items()
+        }
+
+    def add(self, submission: Any, entry: NotebookRows | None, record: NotebookRecord) -> None:
+        grades, comments = (entry.grades, entry.comments) if entry else ({}, {})
+        notebook_id = entry.row.id if entry else api.new_uuid()
+        graded_cells, commented_cells = self._cells[record.exercise]
+        tested = {result.part for result in record.results}
+        total = 0.0
+        values: dict[str, Any]
+        for part, cell_id in graded_cells.items():
+            row = grades.get(part)
+            auto = record.part_score(part) if part in tested or not tested else None
+            manual, extra = (row.manual_score, row.extra_credit) if row else (None, None)
+            total += score_of(
+                SimpleNamespace(auto_score=auto, manual_score=manual, extra_credit=extra)
+            )
+            if row is None or row.auto_score != auto:
+                # As in nbgrader, a manual score is flagged for another look when the work changes.
+                values = {
+                    "auto_score": auto,
+                    "needs_manual_grade": auto is None or manual is not None,
+                }
+                self._set(api.Grade, row, values, notebook_id=notebook_id, cell_id=cell_id)
+        for name, cell_id in commented_cells.items():
+            values = {"auto_comment": NO_RESPONSE if name in record.unanswered else None}
+            self._set(
+                api.Comment, comments.get(name), values, notebook_id=notebook_id, cell_id=cell_id
+            )
+        self._set(
+            api.SubmittedNotebook,
+            entry and entry.row,
+            {"late_submission_penalty": self._ledger.penalty(submission, total)},
+            id=notebook_id,
+            assignment_id=submission.id,
+            notebook_id=self._ledger.notebooks[record.exercise].id,
+        )
+
+    def apply(self) -> None:
+        for statement, changes in ((insert, self._inserts), (update, self._updates)):
+            for model, rows in changes.items():
+                if rows:
+                    options = {"render_nulls": True} if statement is insert else {}
+                    self._ledger.db.execute(statement(model), rows, execution_options=options)
+
+    def _set(self, model: Any, row: Any, values: dict[str, Any], **keys: str) -> None:
+        if row is None:
+            self._inserts[model].append({**keys, **values})
+        elif any(getattr(row, column) != value for column, value in values.items()):
+            self._updates[model].append({"id": row.id, **values})

@@ -1,0 +1,17 @@
+"""Writing a file safely, and telling whether content has changed."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A reader, or a run after a crash, finds the old file or the new one and never half."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(".partial")
+    partial.write_bytes(data)
+    partial.replace(path)
+
+
+def digest_of(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()

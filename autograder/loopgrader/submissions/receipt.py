@@ -1,0 +1,65 @@
+"""What `import` knew about a submission, kept in its folder for the later commands."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from looplab.errors import UserError
+from looplab.text import decoded
+
+RECEIPT = "receipt.json"
+
+Platform = Literal["moodle", "canvas", "blackboard", "folders"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    id: str
+    """A digest of what was handed in, by which a second import knows it."""
+    platform: Platform
+    order: str
+    """Sorts attempts on one platform by age; empty if that cannot be told."""
+    late: bool
+    timestamp: str
+    digests: dict[str, str]
+    """Each notebook's file name, with the SHA-256 of its bytes."""
+    entries: dict[str, str]
+    unusable: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    platform: Platform
+    platform_id: str
+    """The id as the platform spells it; the student's folder may have a safer name."""
+    name: str = ""
+    folder: str = ""
+    """The platform's own prefix, such as `Sample One_101_assignsubmission_file`."""
+    late: bool = False
+    """The platform marked it late. Only `timestamp.txt` leads to a penalty."""
+    notebooks: dict[str, str] = field(default_factory=dict)
+    """Each placed notebook's file name, with the entry of the download that it came from."""
+    unusable: dict[str, str] = field(default_factory=dict)
+    """Entries that may be the student's work but cannot be graded, each with the reason."""
+    attempts: list[Attempt] = field(default_factory=list)
+    """Every attempt imported so far, oldest first."""
+
+
+_JSON = TypeAdapter(Receipt)
+
+
+def read_receipt(submission: Path) -> Receipt | None:
+    """The receipt in `submitted/ID/ASSIGNMENT`, or None if the work was not imported."""
+    path = submission / RECEIPT
+    if not path.is_file():
+        return None
+    try:
+        return _JSON.validate_json(decoded(path.read_bytes()))
+    except ValidationError as error:
+        raise UserError(f"{path} is damaged. Delete it and import again.") from error
+
+
+def write_receipt(submission: Path, receipt: Receipt) -> None:
+    (submission / RECEIPT).write_bytes(_JSON.dump_json(receipt, indent=2) + b"\n")

@@ -1,0 +1,82 @@
+"""What grading found in one submission, kept as JSON beside its autograded notebooks."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from loopgrader.storage import write_whole
+from looplab.checking.results import CheckResult
+from looplab.notebooks.note import Note
+
+RECORD = "loopgrader.json"
+
+NotebookStatus = Literal["graded", "missing", "unreadable", "timed_out", "grader_error"]
+
+
+@dataclass(frozen=True)
+class NotebookRecord:
+    """Everything in it may be shown to the student, as text."""
+
+    exercise: str
+    status: NotebookStatus
+    file: str = ""
+    """The submitted file, relative to the submission's folder."""
+    problem: Note | None = None
+    """Why the status is not `graded`."""
+    repairs: tuple[Note, ...] = ()
+    results: tuple[CheckResult, ...] = ()
+    """Empty unless the status is `graded`."""
+    unanswered: tuple[str, ...] = ()
+    """The grade ids of the answer cells that were left as they came."""
+    file_digest: str = ""
+    checks_digest: str = ""
+    time_limit: float = 0
+    """The time limit, if the notebook ran into it: a higher one may change the result."""
+
+    @property
+    def score(self) -> float | None:
+        """Before manual scores and penalties. None when it cannot be trusted."""
+        trusted = self.status in ("graded", "missing")
+        return sum(result.score for result in self.results) if trusted else None
+
+    def part_score(self, part: str) -> float | None:
+        if self.score is None:
+            return None
+        return sum(result.score for result in self.results if result.part == part)
+
+
+@dataclass(frozen=True)
+class Record:
+    notebooks: dict[str, NotebookRecord]
+    """By exercise id, for every exercise of the assignment."""
+    ignored: tuple[str, ...] = ()
+    """Notebooks in the folder that are no exercise of this assignment."""
+    work_digest: str = ""
+    """Of the submitted files. Empty while the autograded folder is being rewritten."""
+    grader: str = ""
+    """The versions that it was graded with."""
+
+    version: Literal[1] = 1
+
+
+@cache
+def _json() -> TypeAdapter[Record]:
+    return TypeAdapter(Record)
+
+
+def write_record(autograded: Path, record: Record) -> None:
+    # A student's tool call may hold what JSON cannot.
+    write_whole(autograded / RECORD, _json().dump_json(record, fallback=repr))
+
+
+def read_record(autograded: Path) -> Record | None:
+    """None if there is none. One that is damaged or of another version reads as unfinished."""
+    try:
+        return _json().validate_json((autograded / RECORD).read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError:
+        return Record({})
