@@ -13,6 +13,13 @@ _ROLE_OF_CLASS: dict[str, Role] = {
     "ToolMessage": "tool",
 }
 _CLASS_OF_ROLE = {role: name for name, role in _ROLE_OF_CLASS.items()}
+API_ROLES: dict[str, Role] = {
+    "system": "system",
+    "developer": "system",
+    "user": "human",
+    "assistant": "ai",
+    "tool": "tool",
+}
 
 
 @dataclass(frozen=True)
@@ -61,14 +68,14 @@ def trace_of(source: Any) -> Trace:
 
 def _from_langchain(item: Any) -> Message:
     # Imported late: the grader's judge reads traces without loading LangChain.
-    from langchain_core.messages import convert_to_messages
+    from langchain_core.messages import BaseMessage, convert_to_messages
 
-    (message,) = convert_to_messages([item])
+    message = item if isinstance(item, BaseMessage) else convert_to_messages([item])[0]
+    fields = vars(message)  # a missing attribute is slow on a Pydantic model
     roles = (_ROLE_OF_CLASS.get(kind.__name__) for kind in type(message).__mro__)
-    role: Role = next(filter(None, roles), "human")
+    role: Role = next(filter(None, roles), None) or API_ROLES.get(fields.get("role", ""), "human")
     if role != "ai" and role != "tool":
         return Message(role, str(message.text))
-    fields = vars(message)
     usage = fields.get("usage_metadata") or {}
     return Message(
         role=role,

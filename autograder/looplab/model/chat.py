@@ -6,16 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+from looplab.trace import Trace
+
 Json = dict[str, Any]
-
-
-class Line(NamedTuple):
-    """One message. Its `calls` each have a `name`, `args` and an `id`."""
-
-    role: str
-    text: str
-    calls: Sequence[Mapping[str, Any]] = ()
-    call_id: str | None = None
 
 
 class Result(NamedTuple):
@@ -33,7 +26,7 @@ class Reply:
 
 @dataclass
 class Chat:
-    lines: list[Line]
+    messages: Trace
     tools: list[Json] = field(default_factory=list)
     tool_choice: str = "auto"  # or "none", "required", or a tool's name
     response_format: Json | None = None
@@ -43,12 +36,12 @@ class Chat:
     parallel: bool = True
 
     @classmethod
-    def from_options(cls, lines: list[Line], options: Mapping[str, Any]) -> "Chat":
+    def from_options(cls, messages: Trace, options: Mapping[str, Any]) -> "Chat":
         """Read the options of a Chat Completions request."""
         choice = options.get("tool_choice") or "auto"
         stop = options.get("stop") or ()
         return cls(
-            lines,
+            messages,
             tools=[tool["function"] for tool in options.get("tools") or ()],
             tool_choice=choice if isinstance(choice, str) else choice["function"]["name"],
             response_format=options.get("response_format"),
@@ -61,27 +54,27 @@ class Chat:
     @cached_property
     def asked_at(self) -> int:
         """The position of the latest human message, or -1."""
-        positions = reversed(range(len(self.lines)))
-        return next((at for at in positions if self.lines[at].role == "user"), -1)
+        positions = reversed(range(len(self.messages)))
+        return next((at for at in positions if self.messages[at].role == "human"), -1)
 
     @property
     def question(self) -> str:
-        return self.lines[self.asked_at].text if self.asked_at >= 0 else ""
+        return self.messages[self.asked_at].text if self.asked_at >= 0 else ""
 
     @property
-    def since_question(self) -> list[Line]:
-        return self.lines[self.asked_at + 1 :]
+    def since_question(self) -> Trace:
+        return self.messages[self.asked_at + 1 :]
 
     @cached_property
     def results(self) -> list[Result]:
         """What the tools gave since the question, in the order of their calls."""
         results: list[Result] = []
-        texts: dict[str | None, str] = {}
-        for line in reversed(self.since_question):
-            if line.role == "tool":
-                texts[line.call_id] = line.text
-            for call in reversed(line.calls):
-                results.append(Result(call["name"], call["args"], texts[call["id"]]))
+        texts: dict[str, str] = {}
+        for message in reversed(self.since_question):
+            if message.role == "tool":
+                texts[message.call_id] = message.text
+            for call in reversed(message.calls):
+                results.append(Result(call.name, call.args, texts[call.id]))
         return results[::-1]
 
     @cached_property

@@ -19,18 +19,11 @@ from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, Field
 
-from looplab.model.chat import Chat, Json, Line
+from looplab.model.chat import Chat, Json
 from looplab.model.respond import latency, pieces, respond, usage
 from looplab.model.script import Script
+from looplab.trace import trace_of
 
-_ROLES = {
-    "human": "user",
-    "ai": "assistant",
-    "HumanMessageChunk": "user",
-    "AIMessageChunk": "assistant",
-    "SystemMessageChunk": "system",
-    "ToolMessageChunk": "tool",
-}
 _described: WeakKeyDictionary[type, dict[tuple[str, str], Json]] = WeakKeyDictionary()
 
 
@@ -132,7 +125,7 @@ class FakeModel(BaseChatModel):
         self, messages: list[BaseMessage], stop: list[str] | None, kwargs: Json
     ) -> AIMessage:
         options = {"model": self.model, "max_tokens": self.max_tokens, "stop": stop, **kwargs}
-        chat = Chat.from_options([_line(message) for message in messages], options)
+        chat = Chat.from_options(trace_of(messages), options)
         self.requests.append(Request(list(messages), chat.tools, chat.schema))
         if seconds := latency(chat):
             time.sleep(seconds)
@@ -148,17 +141,6 @@ class FakeModel(BaseChatModel):
             },
             response_metadata={"model_name": chat.model, "finish_reason": reply.finish_reason},
         )
-
-
-def _line(message: BaseMessage) -> Line:
-    fields = vars(message)  # a missing attribute is slow on a Pydantic model
-    content = fields["content"]
-    return Line(
-        fields.get("role") or _ROLES.get(fields["type"], fields["type"]),
-        content if isinstance(content, str) else str(message.text),
-        fields.get("tool_calls", ()),
-        fields.get("tool_call_id"),
-    )
 
 
 def _describe(tool: Any) -> Json:

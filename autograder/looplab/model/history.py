@@ -1,22 +1,22 @@
 """Refuse the histories that a strict provider refuses."""
 
 from looplab.model import ProviderError
-from looplab.model.chat import Line
+from looplab.trace import Trace
 
 
-def validate(lines: list[Line]) -> None:
+def validate(lines: Trace) -> None:
     if not lines:
         raise ProviderError(
             "Invalid 'messages': empty array. Expected an array with minimum length 1.",
             "empty_messages",
         )
-    waiting: list[str | None] = []
-    asked: list[str | None] = []
+    waiting: list[str] = []
+    asked: list[str] = []
     for line in lines:
         if line.role != "tool":
             if waiting:
                 raise _unanswered(waiting)
-            asked = [call["id"] for call in line.calls]
+            asked = [call.id for call in line.calls]
             waiting = asked.copy()
             if len(asked) > 1 and len(set(asked)) < len(asked):
                 raise ProviderError(
@@ -39,7 +39,7 @@ def validate(lines: list[Line]) -> None:
         raise _unanswered(waiting)
 
 
-def _unanswered(ids: list[str | None]) -> ProviderError:
+def _unanswered(ids: list[str]) -> ProviderError:
     return ProviderError(
         "An assistant message with 'tool_calls' must be followed by tool messages responding to "
         "each 'tool_call_id'. The following tool_call_ids did not have response messages: "

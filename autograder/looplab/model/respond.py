@@ -15,7 +15,7 @@ _FAILING = {"rate-limited": "rate_limit", "broken": "server", "timeout": "timeou
 
 
 def respond(chat: Chat, script: Script | None = None) -> Reply:
-    validate(chat.lines)
+    validate(chat.messages)
     for suffix, code in _FAILING.items():
         if chat.model.endswith(suffix):
             raise failure(code)
@@ -42,7 +42,7 @@ def pieces(text: str) -> list[str]:
 
 def usage(chat: Chat, reply: Reply) -> tuple[int, int]:
     """Tokens in and out. What is read counts by length; what is written, by streamed chunk."""
-    sent = sum(len(line.text) + 16 + 40 * len(line.calls) for line in chat.lines)
+    sent = sum(len(line.text) + 16 + 40 * len(line.calls) for line in chat.messages)
     sent += sum(len(tool.get("description") or "") + 120 for tool in chat.tools)
     arguments = sum(len(json.dumps(call["args"])) + len(call["name"]) for call in reply.calls)
     written = len(pieces(reply.text)) + arguments // CHARACTERS_PER_TOKEN
@@ -53,7 +53,7 @@ def _number_calls(reply: Reply, chat: Chat) -> None:
     if not reply.calls:
         return
     # A trimmed history may hold later ids without the earlier ones.
-    used = {call["id"] for line in chat.lines for call in line.calls}
+    used = {call.id for line in chat.messages for call in line.calls}
     ids = (f"call_{number}" for number in itertools.count(len(used) + 1))
     for call in reply.calls:
         call["id"] = next(id_ for id_ in ids if id_ not in used)

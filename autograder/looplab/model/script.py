@@ -22,7 +22,7 @@ def play(script: Script, chat: Chat) -> Reply:
     turns = script.get(chat.question, script.get("*")) if isinstance(script, dict) else script
     if not turns:
         return _apology("no_turn", chat)
-    played = sum(line.role == "assistant" for line in chat.since_question)
+    played = sum(line.role == "ai" for line in chat.since_question)
     turn = _spelt_out(turns[min(played, len(turns) - 1)])
     if "error" in turn:
         raise failure(turn["error"])

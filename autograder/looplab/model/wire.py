@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from looplab.model import ProviderError
-from looplab.model.chat import Chat, Json, Line, Reply
+from looplab.model.chat import Chat, Json, Reply
 from looplab.model.respond import pieces, usage
-
-_ROLES = ("system", "developer", "user", "assistant", "tool")
+from looplab.trace import API_ROLES, Message, ToolCall
 
 
 def parse_body(raw: bytes) -> Json:
@@ -24,7 +23,7 @@ def parse_body(raw: bytes) -> Json:
 def chat_of(body: Json) -> Chat:
     try:
         options = body | {"model": str(body["model"])}
-        return Chat.from_options([_line(message) for message in body["messages"]], options)
+        return Chat.from_options(tuple(map(_message, body["messages"])), options)
     except KeyError as error:
         raise ProviderError(f"Missing required parameter: {error}.") from error
     except (AttributeError, TypeError, ValueError) as error:
@@ -64,22 +63,23 @@ def error_body(error: ProviderError) -> Json:
     return {"error": {"message": str(error), "type": kind, "param": None, "code": error.code}}
 
 
-def _line(message: Json) -> Line:
+def _message(message: Json) -> Message:
     role, content = message["role"], message.get("content") or ""
-    if role not in _ROLES:
-        raise ProviderError(f"Invalid value: {role!r}. Supported values are: {', '.join(_ROLES)}.")
+    if role not in API_ROLES:
+        raise ProviderError(
+            f"Invalid value: {role!r}. Supported values are: {', '.join(API_ROLES)}."
+        )
     if not isinstance(content, str):
         content = "".join(part.get("text", "") for part in content)
-    calls = [
-        {
-            "id": call["id"],
-            "name": call["function"]["name"],
-            "args": json.loads(call["function"]["arguments"] or "{}"),
-        }
-        for call in message.get("tool_calls") or ()
-    ]
-    call_id = message["tool_call_id"] if role == "tool" else None
-    return Line("system" if role == "developer" else role, content, calls, call_id)
+    calls = tuple(
+        ToolCall(
+            one["function"]["name"], json.loads(one["function"]["arguments"] or "{}"), one["id"]
+        )
+        for one in message.get("tool_calls") or ()
+    )
+    return Message(
+        API_ROLES[role], content, calls, message["tool_call_id"] if role == "tool" else ""
+    )
 
 
 def _calls(reply: Reply) -> list[Json]:

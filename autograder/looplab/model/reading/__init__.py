@@ -19,11 +19,11 @@ ATTENTION = 4000
 def read(chat: Chat) -> Reply:
     if summary := talk.summarise_transcript(chat.question):
         return Reply(summary)
-    prompt = _attended("\n".join(line.text for line in chat.lines if line.role == "system"))
+    prompt = _attended("\n".join(line.text for line in chat.messages if line.role == "system"))
     *said, question = [
         _attended(words)
-        for line in chat.lines
-        if line.role == "user"
+        for line in chat.messages
+        if line.role == "human"
         for words in talk.own_words(line.text)
     ] or [""]
     instructions = f"{prompt}\n{question}"
@@ -62,7 +62,9 @@ def _attended(text: str) -> str:
 
 def _use_tools(run: Run, chat: Chat, question: str, earlier: list[str]) -> None:
     latest = (
-        _attended(chat.lines[chat.asked_at - 1].text) if chat.asked_at > 0 and earlier[1:] else None
+        _attended(chat.messages[chat.asked_at - 1].text)
+        if chat.asked_at > 0 and earlier[1:]
+        else None
     )
     for clause in side_searches(run, question):
         latest = look_up(run, clause)
