@@ -5,6 +5,7 @@ import re
 from looplab.checking import mistakes
 from looplab.checking.mistakes import Mistake
 from looplab.checking.results import StudentError
+from looplab.model.history import first_unpaired
 from looplab.trace import Trace
 
 # Matched in order against "Kind: message", followed by the student's line on a line of its own.
@@ -67,16 +68,10 @@ def history_fault(histories: list[Trace]) -> Mistake | None:
 
 
 def pairing_fault(trace: Trace) -> Mistake | None:
-    open_calls: set[str] = set()
-    for position, message in enumerate(trace):
-        if message.role != "tool":
-            if open_calls:
-                return mistakes.UNANSWERED_CALL
-            open_calls = {call.id for call in message.calls}
-        elif message.call_id in open_calls:
-            open_calls.remove(message.call_id)
-        elif position == 0 or trace[position - 1].role in ("human", "system"):
-            return mistakes.HISTORY_LOST
-        else:
-            return mistakes.WRONG_CALL_ID
-    return mistakes.UNANSWERED_CALL if open_calls else None
+    if not (fault := first_unpaired(trace)):
+        return None
+    at, _, code = fault
+    if code == "unanswered_call":
+        return mistakes.UNANSWERED_CALL
+    lost = code == "unknown_call" and (at == 0 or trace[at - 1].role in ("human", "system"))
+    return mistakes.HISTORY_LOST if lost else mistakes.WRONG_CALL_ID

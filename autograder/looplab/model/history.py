@@ -1,48 +1,45 @@
-"""Refuse the histories that a strict provider refuses."""
+"""The histories that a strict provider refuses. The model and the checks both ask here."""
 
 from looplab.model import ProviderError
 from looplab.trace import Trace
 
+_UNANSWERED = (
+    "An assistant message with 'tool_calls' must be followed by tool messages responding to "
+    "each 'tool_call_id'. The following tool_call_ids did not have response messages: {}"
+)
+_UNKNOWN = (
+    "Invalid parameter: messages with role 'tool' must be a response to a preceding "
+    "message with 'tool_calls'. The 'tool_call_id' '{}' was not found."
+)
+_DUPLICATE = "Invalid parameter: duplicate value for {}."
 
-def validate(lines: Trace) -> None:
-    if not lines:
-        raise ProviderError(
-            "Invalid 'messages': empty array. Expected an array with minimum length 1.",
-            "empty_messages",
-        )
-    waiting: list[str] = []
+
+def validate(trace: Trace) -> None:
+    if not trace:
+        problem = "Invalid 'messages': empty array. Expected an array with minimum length 1."
+        raise ProviderError(problem, "empty_messages")
+    if fault := first_unpaired(trace):
+        raise ProviderError(*fault[1:])
+
+
+def first_unpaired(trace: Trace) -> tuple[int, str, str] | None:
+    """Where calls and results stop pairing up, with a provider's message and code for it."""
     asked: list[str] = []
-    for line in lines:
-        if line.role != "tool":
+    waiting: list[str] = []
+    for at, message in enumerate(trace):
+        if message.role != "tool":
             if waiting:
-                raise _unanswered(waiting)
-            asked = [call.id for call in line.calls]
+                return at, _UNANSWERED.format(", ".join(waiting)), "unanswered_call"
+            asked = [call.id for call in message.calls]
             waiting = asked.copy()
-            if len(asked) > 1 and len(set(asked)) < len(asked):
-                raise ProviderError(
-                    "Invalid parameter: duplicate value for 'id' in 'tool_calls'.", "duplicate_call"
-                )
-        elif line.call_id in waiting:
-            waiting.remove(line.call_id)
-        elif line.call_id in asked:
-            raise ProviderError(
-                f"Invalid parameter: duplicate value for 'tool_call_id' of '{line.call_id}'.",
-                "duplicate_call",
-            )
+            if len(set(asked)) < len(asked):
+                return at, _DUPLICATE.format("'id' in 'tool_calls'"), "duplicate_call"
+        elif message.call_id in waiting:
+            waiting.remove(message.call_id)
+        elif message.call_id in asked:
+            return at, _DUPLICATE.format(f"'tool_call_id' of '{message.call_id}'"), "duplicate_call"
         else:
-            raise ProviderError(
-                "Invalid parameter: messages with role 'tool' must be a response to a preceding "
-                f"message with 'tool_calls'. The 'tool_call_id' '{line.call_id}' was not found.",
-                "unknown_call",
-            )
+            return at, _UNKNOWN.format(message.call_id), "unknown_call"
     if waiting:
-        raise _unanswered(waiting)
-
-
-def _unanswered(ids: list[str]) -> ProviderError:
-    return ProviderError(
-        "An assistant message with 'tool_calls' must be followed by tool messages responding to "
-        "each 'tool_call_id'. The following tool_call_ids did not have response messages: "
-        + ", ".join(map(str, ids)),
-        "unanswered_call",
-    )
+        return len(trace), _UNANSWERED.format(", ".join(waiting)), "unanswered_call"
+    return None
