@@ -4,12 +4,12 @@ import json
 import math
 import re
 
+from looplab.model.figures import NUMBER, notations
 from looplab.text import fold
 
 Mention = str | float | tuple["Mention", ...]
 """Words, a number, or a tuple of alternatives."""
 
-_NUMBER = re.compile(r"(?P<digits>\d+(?:[.,_\s]\d+)*)(?P<exponent>[eE][+-]?\d+)?")
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
 
 
@@ -29,19 +29,10 @@ def spell(wanted: Mention) -> str:
 
 def readings(text: str) -> set[float]:
     """Every number that the text can be read as holding, in English or Spanish notation."""
-    found = set()
     text = _unescaped(text)
-    for match in _NUMBER.finditer(text):
-        sign = -1 if text[match.start() - 1 : match.start()] in ("-", "−") else 1
-        for digits in {match["digits"], *match["digits"].split()}:
-            for group, point in ((r"[,_\s]", r"\."), (r"[._\s]", ",")):
-                number = re.fullmatch(
-                    rf"(\d+|\d{{1,3}}(?:{group}\d{{3}})+)(?:{point}(\d+))?", digits
-                )
-                if number:
-                    whole = re.sub(r"\D", "", number[1])
-                    found.add(sign * float(f"{whole}.{number[2] or 0}{match['exponent'] or ''}"))
-    return found
+    # A space may group the digits of one number, or stand between two.
+    matches = (match for part in (text, *text.split()) for match in NUMBER.finditer(part))
+    return {float(notation) for match in matches for notation in notations(match)}
 
 
 def _unescaped(text: str) -> str:
