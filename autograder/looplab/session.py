@@ -34,22 +34,24 @@ def setup(edition: str = "en") -> None:
 
         watch(shell)
 
-    from looplab.settings import Settings, read_settings
+    from looplab.settings import Settings, hidden_secrets, read_settings
 
     _restore_environment()
     settings = Settings()
+    secrets = hidden_secrets(read_file=False)
     try:
         if not os.environ.get("NBGRADER_EXECUTION"):
+            secrets = hidden_secrets(read_file=True)
             settings = read_settings()
     finally:  # a mistake in .env leaves the offline model in place, not a stray key
-        _apply(settings)
+        _apply(settings, secrets if settings.provider == "offline" else {})
     print_safely(_announcement(settings))
 
 
-def _apply(settings: "Settings") -> None:
+def _apply(settings: "Settings", secrets: dict[str, str | None]) -> None:
     direct = settings.provider == "openai" and not settings.model
     hidden = _TRACING if direct else ("OPENAI_", *_TRACING)
-    wanted: dict[str, str | None] = {name: None for name in os.environ if name.startswith(hidden)}
+    wanted = secrets | {name: None for name in os.environ if name.startswith(hidden)}
     url = settings.base_url
     if not url or settings.model:
         url = _endpoint_url(settings.base_url, settings.model)

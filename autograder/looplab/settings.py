@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,11 @@ from looplab.text import decoded
 
 PROVIDERS = ("offline", "openai", "compatible")
 _YES = ("true", "1", "yes", "on")
+# The clouds spread one identity over many variables, so all of theirs count.
+_SECRET = re.compile(
+    r"^(AWS|AZURE)_|(KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL)S?\d*(_|$)|(^|_)(PAT|AUTH)$",
+    re.IGNORECASE,
+)
 
 
 class Settings(NamedTuple):
@@ -23,11 +29,7 @@ class Settings(NamedTuple):
 
 
 def read_settings() -> Settings:
-    in_file = _env_file()
-    # The file's keys are the ones meant for the course. LOOPLAB_ variables go the other way, so
-    # that a test run can force the offline model.
-    forced = {name: value for name, value in os.environ.items() if name.startswith("LOOPLAB_")}
-    values = {**os.environ, **in_file, **forced}
+    values = _values()
     provider = values.get("LOOPLAB_PROVIDER", "").lower() or "offline"
     if provider not in PROVIDERS:
         message = _("LOOPLAB_PROVIDER is {value}. Choose from: {choices}.")
@@ -48,6 +50,28 @@ def read_settings() -> Settings:
             raise ValueError(_("LOOPLAB_BASE_URL must start with http:// or https://."))
         return Settings(provider, base_url, model, values.get("LOOPLAB_API_KEY", ""), langsmith)
     return Settings(langsmith=langsmith)
+
+
+def hidden_secrets(read_file: bool) -> dict[str, str | None]:
+    """What to put in each variable that may hold a key, whoever the provider is.
+
+    One that `.env` names is left empty and not removed, so that `load_dotenv()` skips it.
+    """
+    in_file = _env_file() if read_file else {}
+    kept = re.findall(r"\w+", {**in_file, **os.environ}.get("LOOPLAB_KEEP", "").upper())
+    return {
+        name: "" if name in in_file else None
+        for name in (*os.environ, *in_file)
+        if _SECRET.search(name) and name.upper() not in kept
+        if not name.startswith(("LOOPLAB_", "JUPYTER"))
+    }
+
+
+def _values() -> dict[str, str]:
+    # The file's keys are the ones meant for the course. LOOPLAB_ variables go the other way, so
+    # that a test run can force the offline model.
+    forced = {name: value for name, value in os.environ.items() if name.startswith("LOOPLAB_")}
+    return {**os.environ, **_env_file(), **forced}
 
 
 def _required(values: dict[str, str], name: str) -> str:

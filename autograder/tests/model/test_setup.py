@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ from unittest import mock
 
 import openai
 import pytest
+from dotenv import load_dotenv
 from IPython.core.formatters import DisplayFormatter
 from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
@@ -172,6 +174,44 @@ def test_a_mistake_is_named_and_leaves_the_simulator(workspace, text, cause):
     with pytest.raises(ValueError, match=cause):
         looplab.setup()
     assert is_offline()
+
+
+SECRETS = [
+    "ANTHROPIC_API_KEY",
+    "GOOGLE_API_KEY",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "HF_TOKEN",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_PROFILE",
+    "AZURE_OPENAI_ENDPOINT",
+    "WATSONX_APIKEY",
+    "CLARIFAI_PAT",
+    "NEWCOMER_SECRET",
+    "FAL_KEY_2",
+]
+
+
+@pytest.mark.parametrize("text", ["", "LOOPLAB_PROVIDER=opnai"])
+def test_offline_no_providers_key_is_left(workspace, text):
+    harmless = dict.fromkeys(["KEYBOARD", "TOKENIZERS_PARALLELISM", "SSH_AUTH_SOCK"], "x")
+    os.environ.update(dict.fromkeys(SECRETS, KEY) | harmless)
+    write_env(workspace, text)
+    with contextlib.suppress(ValueError):
+        looplab.setup()
+    assert KEY not in os.environ.values()
+    assert harmless.items() <= os.environ.items()
+    write_env(workspace, OPT_IN)
+    looplab.setup()
+    assert {os.environ[name] for name in SECRETS} == {KEY}
+
+
+def test_load_dotenv_brings_back_only_what_is_kept(workspace):
+    keys = "".join(f"{name}={KEY}\n" for name in [*SECRETS, "OPENAI_API_KEY", "WEATHER_KEY"])
+    write_env(workspace, f"{keys}LOOPLAB_KEEP=WEATHER_KEY\nCITY=Lima")
+    looplab.setup()
+    load_dotenv(workspace / ".env")
+    assert [name for name, value in os.environ.items() if value == KEY] == ["WEATHER_KEY"]
+    assert os.environ["CITY"] == "Lima"
 
 
 def test_langsmith_is_a_separate_opt_in(workspace, server):
