@@ -105,7 +105,7 @@ def floor(room: Classroom) -> float:
             if cell.slot and cell.role == "test":
                 for check in exercise.checks_of(cell.slot.cell.grade_id):
                     runner.observe_afresh()
-                    check.run(runner.observer)
+                    check.run(runner.observe)
             elif cell.code:
                 runner.run(cell.code)
         runner.reset()

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from looplab.checking.exercise import HIDDEN_PART, Check, Exercise, load_exercise
+from looplab.checking.mistakes import CHECK_BROKE
 from looplab.checking.observer import Observer
+from looplab.checking.results import CheckResult
 from looplab.host import ipython_shell
 from looplab.i18n import _
 from looplab.syllabus import find_upwards
@@ -45,7 +47,7 @@ def hint(exercise: str, part: str) -> None:
     """Offer the hints of one part, one at a time."""
     from looplab.views.hints import show_hints
 
-    show_hints(_load(exercise, part).hints[part])
+    show_hints(_load(exercise, part).hints.get(part) or [_("This part has no hints.")])
 
 
 def _load(exercise: str, part: str) -> Exercise:
@@ -68,10 +70,18 @@ def _find(kind: str, exercise: str) -> Path:
 
 
 def _judge(checks: Sequence[Check], namespace: dict[str, Any], secret: str = "") -> Score:
-    results = [item.run(Observer(namespace), secret) for item in checks]
+    results = [_result(item, namespace, secret) for item in checks]
     _drop_stray_output()
     present(results_bundle(results))
     return Score(sum(result.score for result in results))
+
+
+def _result(item: Check, namespace: dict[str, Any], secret: str) -> CheckResult:
+    """A check that breaks must not take the cell's other checks with it."""
+    try:
+        return item.run(Observer(namespace), secret)
+    except Exception:
+        return item.failed(CHECK_BROKE)
 
 
 def _drop_stray_output() -> None:

@@ -6,14 +6,13 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from looplab.drawing import draw_offline
-from looplab.host import ipython_shell, is_grading, print_safely
+from looplab.host import GRADING_ADDRESS, ipython_shell, is_grading, print_safely
 from looplab.i18n import _, use_edition
 
 if TYPE_CHECKING:
     from looplab.settings import Settings
 
 DUMMY_KEY = "looplab-offline"
-_NOWHERE = "offline://grading"  # no client can open this, even where sockets are allowed
 _TRACING = ("LANGSMITH_", "LANGCHAIN_TRACING", "LANGCHAIN_HANDLER", "LANGCHAIN_API_")
 
 # For each variable that setup() changed: what it held before, and what setup() left in it.
@@ -27,7 +26,8 @@ def setup(edition: str = "en") -> None:
     if shell:
         draw_offline(shell)
     if is_grading():
-        os.environ.update(OPENAI_API_KEY=DUMMY_KEY, OPENAI_API_BASE=_NOWHERE)
+        url = "http://{}:{}/v1".format(*GRADING_ADDRESS)
+        os.environ.update(OPENAI_API_KEY=DUMMY_KEY, OPENAI_API_BASE=url, OPENAI_BASE_URL=url)
         return
     if shell:
         from looplab.checking.cells import watch

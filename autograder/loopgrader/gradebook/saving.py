@@ -23,9 +23,10 @@ def check_points(ledger: Ledger, exercises: Mapping[str, Released]) -> None:
     for name, released in exercises.items():
         known = ledger.points.get(name, {})
         by_hand = {slot.cell.grade_id for slot in released.template if slot.role != "test"}
-        if {part: known[part] for part in known.keys() - by_hand} != released.exercise.parts:
+        worth = released.exercise.parts
+        if {part: known[part] for part in known.keys() - by_hand} != worth:
             raise UserError(
-                f"The test cells of {name} are worth {released.exercise.parts}, but the gradebook has "
+                f"The test cells of {name} are worth {worth}, but the gradebook has "
                 f"{known}. {regenerate(ledger.assignment.name)}"
             )
 

@@ -171,7 +171,7 @@ class Grader:
         cells, repairs = repair(notebook, released.template)
         judged, error = Judged(), None
         try:
-            judged = judge(cells, released.exercise, self._secret, launcher)
+            judged = judge(cells, released.exercise, self._secret, launcher, {})
             results = tuple(judged.results[check] for check in released.exercise.checks)
             record = replace(record, status="graded", results=results)
         except OutOfTime:

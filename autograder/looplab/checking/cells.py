@@ -6,6 +6,7 @@ import traceback
 from typing import Any
 
 from looplab.checking.results import MAX_TEXT, StudentError
+from looplab.syntax import bound_names, parsed
 
 _failures: dict[str, tuple[str, BaseException]] = {}
 
@@ -18,13 +19,14 @@ def watch(shell: Any) -> None:
 def _after_cell(result: Any) -> None:
     if result is not None and result.info is not None:
         error = result.error_before_exec or result.error_in_exec
-        note_cell(result.info.cell_id or result.info.raw_cell, result.info.raw_cell, error)
+        note_failure(result.info.raw_cell, error, result.info.cell_id)
 
 
-def note_cell(cell_id: str, source: str, error: BaseException | None) -> None:
-    _failures.pop(cell_id, None)
+def note_failure(source: str, error: BaseException | None, cell_id: str | None = None) -> None:
+    """How a cell or a statement ended, in place of how it ended before."""
+    _failures.pop(cell_id or source, None)
     if error is not None:
-        _failures[cell_id] = (source, error)
+        _failures[cell_id or source] = (source, error)
 
 
 def forget_failures() -> None:
@@ -32,7 +34,7 @@ def forget_failures() -> None:
 
 
 def failure_behind(name: str) -> BaseException | None:
-    """The error of the latest failed cell that was meant to define `name`."""
+    """The error of the latest failed cell or statement that was meant to define `name`."""
     word = re.escape(name)
     definition = rf"\b(def|class|import)\b[^\n(#]*\b{word}\b|^{word}\s*[:=]"
     # An untouched starter holds no definition yet, only a comment that asks for one.
@@ -40,6 +42,8 @@ def failure_behind(name: str) -> BaseException | None:
     request = rf"(?s)#[^\n]*\b{signature}.*\nraise NotImplementedError"
     for source, error in reversed(_failures.values()):
         if re.search(definition, source, re.MULTILINE) or re.search(request, source):
+            return error
+        if name in source and parsed(source) and name in bound_names(source):
             return error
     return None
 

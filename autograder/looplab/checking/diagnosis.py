@@ -11,6 +11,7 @@ from looplab.trace import Trace
 # Matched in order against "Kind: message", followed by the student's line on a line of its own.
 _RULES = {
     r"^NotImplementedError: .*\nraise NotImplementedError": mistakes.NOT_STARTED,
+    r"^Skipped:": mistakes.SKIPPED,
     r"^Runaway:": mistakes.RUNAWAY,
     r"^ForeignModel:|Unable to infer model provider|Missing credentials": mistakes.MODEL_IGNORED,
     r"^ImportError: .*langchain-\w+": mistakes.MODEL_IGNORED,

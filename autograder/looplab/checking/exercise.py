@@ -12,17 +12,12 @@ from looplab.checking import mistakes
 from looplab.checking.mistakes import Failure, Mistake
 from looplab.checking.results import CheckResult, Evidence
 from looplab.checking.student import Student, Transport
-from looplab.i18n import N_, _
+from looplab.i18n import _
 
 HIDDEN_PART = "hidden"
 MAX_EVIDENCE = 600
 MAX_TRACE = 24
 
-UNEXPECTED_SHAPE = Mistake(
-    "unexpected_shape",
-    N_("The result does not have the form that the statement describes."),
-    N_("Print what your code returns, and compare its type and keys with the statement."),
-)
 
 CheckFunction = Callable[[Student], None]
 
@@ -57,16 +52,15 @@ class Check:
         ).redacted()
 
     def run(self, transport: Transport, secret: str = "") -> CheckResult:
-        """Judge the student's code. The result is safe to show to the student."""
+        """Judge the student's code. The result is safe to show to the student.
+
+        Any exception is a fault of the check, and no verdict.
+        """
         student = Student(transport, seed=f"{secret if self.hidden else ''}:{self.name}")
         try:
             self.function(student)
         except Failure as failure:
             return self.failed(failure.mistake, _completed(failure.evidence, student))
-        except (LookupError, TypeError, AttributeError, ValueError):
-            # A check may index and unpack a student's value without testing its type first.
-            evidence = Evidence(got=repr(student.last.value))
-            return self.failed(UNEXPECTED_SHAPE, _completed(evidence, student))
         return self.passed()
 
 
@@ -105,7 +99,7 @@ def load_exercise(checks_file: Path, hidden_file: Path | None = None) -> Exercis
         finally:
             del sys.modules["checks"]
     checks = dict.fromkeys(value for value in values if isinstance(value, Check))
-    return Exercise(tuple(checks), shown.HINTS)
+    return Exercise(tuple(checks), getattr(shown, "HINTS", {}))
 
 
 def _run_file(path: Path) -> ModuleType:

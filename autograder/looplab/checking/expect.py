@@ -23,6 +23,13 @@ def equal(got: Any, expected: Any, mistake: Mistake = mistakes.WRONG_VALUE) -> N
         raise Failure(_unless_none(got, mistake), expected=repr(expected), got=repr(got))
 
 
+def shape(got: Any, kind: type, *keys: str, mistake: Mistake = mistakes.UNEXPECTED_SHAPE) -> None:
+    """A value of this type and, for a dictionary, with these keys. State it before you index."""
+    if not (isinstance(got, kind) and all(key in got for key in keys)):  # type: ignore[operator]
+        expected = f"{kind.__name__} ({', '.join(keys)})" if keys else kind.__name__
+        raise Failure(_unless_none(got, mistake), expected=expected, got=repr(got))
+
+
 def text(got: Any, *parts: Mention, mistake: Mistake = mistakes.WRONG_VALUE) -> None:
     """A string that mentions every part."""
     if not (isinstance(got, str) and got.strip() and all(mentions(got, part) for part in parts)):

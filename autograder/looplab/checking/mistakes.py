@@ -40,6 +40,11 @@ SYNTAX_ERROR = Mistake(
     N_("Python could not read the cell, so nothing in it was defined."),
     N_("Look for an open bracket, a missing colon or uneven indentation at that line."),
 )
+SKIPPED = Mistake(
+    "skipped",
+    N_("A statement that this part needs never ended, or it ended Python itself."),
+    N_("Look for a loop that never ends, then restart the kernel and run all cells."),
+)
 RAISED = Mistake(
     "raised",
     N_("Your code raised an exception."),
@@ -49,6 +54,16 @@ RETURNS_NOTHING = Mistake(
     "returns_nothing",
     N_("The function returned nothing."),
     N_("End every branch with `return`; `print()` only shows a value to you."),
+)
+UNEXPECTED_SHAPE = Mistake(
+    "unexpected_shape",
+    N_("The result does not have the form that the statement describes."),
+    N_("Print what your code returns, and compare its type and keys with the statement."),
+)
+CHECK_BROKE = Mistake(
+    "check_broke",
+    N_("The check itself failed, so this is no verdict on your code."),
+    N_("If your code returns what the statement describes, tell your instructor."),
 )
 WRONG_VALUE = Mistake(
     "wrong_value",

@@ -32,6 +32,8 @@ class Observer:
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._namespace = namespace
+        self.raised: BaseException | None = None
+        """By the latest request."""
         self._objects: list[Any] = []
         self._requests_reported: dict[int, int] = {}
 
@@ -48,7 +50,7 @@ class Observer:
                 raise
             except BaseException as raised:
                 error = raised
-        error = recorder.stopped or error
+        error = self.raised = recorder.stopped or error
         in_tool = any(error is raised for raised in recorder.tool_errors)
         return {
             "value": value,

@@ -28,6 +28,7 @@ _NEVER_EXPECTED = (
     mistakes.NOT_STARTED,
     mistakes.MISSING_NAME,
     mistakes.SYNTAX_ERROR,
+    mistakes.SKIPPED,
     mistakes.MODEL_IGNORED,
 )
 
@@ -103,6 +104,8 @@ class Student:
     def attempt(self, target: Target, /, *args: Any, **kwargs: Any) -> Run:
         """Like `observe`, but leave an exception in `Run.error` for the check to judge."""
         target, method = target if isinstance(target, tuple) else (target, "")
+        if not isinstance(target, str | Remote):
+            raise Failure(mistakes.UNEXPECTED_SHAPE, got=repr(target))
         where = {"name": target} if isinstance(target, str) else {"remote": target.id}
         shown = [*map(_shown, args), *(f"{key}={_shown(arg)}" for key, arg in kwargs.items())]
         name = method or (target if isinstance(target, str) else target.type_name)
@@ -114,6 +117,8 @@ class Student:
 
     def peek(self, remote: Remote, attribute: str) -> Any:
         """An attribute of an object, such as a log. A failure still shows the call before it."""
+        if not isinstance(remote, Remote):
+            raise Failure(mistakes.UNEXPECTED_SHAPE, got=repr(remote))
         before = self.last
         value = self._succeeded(self._ask(attribute, {"remote": remote.id}, attribute, None)).value
         self.last = before

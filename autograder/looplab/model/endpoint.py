@@ -5,8 +5,10 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
+from socket import socket
 from socketserver import ThreadingTCPServer
 from threading import Thread
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from looplab.model import ProviderError, failure, wire
@@ -34,6 +36,13 @@ class Endpoint(ThreadingTCPServer):
         self.upstream = upstream
         self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
         Thread(target=self.serve_forever, name="looplab-endpoint", daemon=True).start()
+
+
+def serve_connection(connection: socket) -> None:
+    """Answer one client from the simulator, with no listening socket."""
+    server: Any = SimpleNamespace(upstream=None)
+    with connection:
+        _Handler(connection, ("", 0), server)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -35,6 +35,8 @@ class Placed:
     """None for a cell that the student added."""
     code: str = ""
     """What is run for it, if anything."""
+    is_of_a_release: bool = False
+    """Whether it is as nbgrader released it, though perhaps in an earlier handout."""
 
     @property
     def role(self) -> str:
@@ -49,7 +51,10 @@ def repair(notebook: Notebook, template: Template) -> tuple[list[Placed], list[N
     """Every given, answer and test cell appears once. No code of the student's is dropped."""
     slots = _identify(notebook.cells, template)
     pairs = list(zip(notebook.cells, slots, strict=True))
-    cells = [Placed(cell.kind, cell.source, slot) for cell, slot in pairs]
+    cells = [
+        Placed(cell.kind, cell.source, slot, is_of_a_release=cell.fits_checksum)
+        for cell, slot in pairs
+    ]
     notes = []
     if any(slot and slot.role == "answer" for slot in slots) and not any(
         cell.grade_id for cell in notebook.cells
@@ -60,9 +65,9 @@ def repair(notebook: Notebook, template: Template) -> tuple[list[Placed], list[N
         for slot in fixed:
             for message in mend(cells, slot):
                 notes.append(Note(message, {"cell": slot.cell.grade_id}))
-    planned = _with_code(cells, template)
-    cells = [_past_the_stub(cell) for cell in planned]
-    return cells, notes + ([Note(RAISE_LEFT)] if cells != planned else [])
+    if any(map(_has_code_below_its_stub, cells)):
+        notes.append(Note(RAISE_LEFT))
+    return _with_code(cells, template), notes
 
 
 def part_checked_by(cell: Cell) -> str:
@@ -117,7 +122,7 @@ def _keep_one(cells: list[Placed], slot: Slot) -> list[str]:
         mended = [_as_released(slot)]
         if not kept.is_untouched:
             mended.insert(0, replace(kept, slot=None))
-            messages.append(EDITED)
+            messages += [] if kept.is_of_a_release else [EDITED]
         elif kept.kind != slot.cell.kind:
             messages.append(NOT_CODE)
     others = {
@@ -192,13 +197,9 @@ def _with_code(cells: list[Placed], template: Template) -> list[Placed]:
     return [replace(cell, code="") if cell in skipped else cell for cell in planned]
 
 
-def _past_the_stub(cell: Placed) -> Placed:
-    """The starter's `raise` must not keep an answer that was typed below it from running."""
-    stub = _STUB.search(cell.code)
-    if stub is None or cell.is_untouched or not _CODE_LINE.search(cell.code, stub.end()):
-        return cell
-    # At the end, it still tells a part that is not started from a misspelt name.
-    return replace(cell, code=f"{_STUB.sub('', cell.code)}\n{stub[0]}")
+def _has_code_below_its_stub(cell: Placed) -> bool:
+    stub = _STUB.search(cell.source) if cell.kind == "code" and not cell.is_untouched else None
+    return bool(stub and _CODE_LINE.search(cell.source, stub.end()))
 
 
 def _without_starters(code: str, answered: set[str], template: Template) -> str:

@@ -3,6 +3,7 @@
 It knows no check, expectation or score. Run as a module, it is one that was started without fork.
 """
 
+import base64
 import contextlib
 import json
 import os
@@ -11,33 +12,56 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from looplab.running.protocol import IMPORTING, READY
+from looplab.running.clock import hurry
+from looplab.running.loopback import route_to_the_simulator
+from looplab.running.protocol import IMPORTING, NEXT_STATEMENT, READY
 from looplab.running.runner import CellRunner
 
 _IMPORT_NOTICE_SECONDS = 0.05
 
 
 def serve(connection: socket.socket, runner: CellRunner, scratch: str) -> None:
-    os.chdir(scratch)
+    runner.work_in(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch)
     tempfile.tempdir = scratch
     sys.dont_write_bytecode = True
     sys.meta_path.insert(0, _ImportNotices(connection))
+    hurry()
+    route_to_the_simulator()
+    announce = partial(connection.sendall, NEXT_STATEMENT + b"\n")
     # Taken now, so that a student who patches `json` for a test of their own breaks nothing.
     encode, decode = json.JSONEncoder(default=repr).encode, json.JSONDecoder().decode
     connection.sendall(READY + b"\n")
     for line in connection.makefile("rb"):
-        connection.sendall(encode(answer(runner, decode(line.decode()))).encode() + b"\n")
+        connection.sendall(encode(answer(runner, decode(line.decode()), announce)).encode() + b"\n")
 
 
-def answer(runner: CellRunner, message: dict[str, Any]) -> dict[str, Any]:
+def answer(
+    runner: CellRunner, message: dict[str, Any], announce: Callable[[], None]
+) -> dict[str, Any]:
     if "cell" in message:
-        return vars(runner.run(message["cell"]))
+        skip = dict(message["skip"])
+        return vars(runner.run(message["cell"], skip, message["stop_at_errors"], announce))
+    if "files" in message:
+        return _lay(message["files"])
     if message["first"]:
         runner.observe_afresh()
-    return runner.observer(message["request"])
+    return runner.observe(message["request"])
+
+
+def _lay(files: dict[str, str]) -> dict[str, Any]:
+    try:
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(base64.b64decode(content))
+    except OSError as error:
+        return {"errno": error.errno}
+    return {}
 
 
 class _ImportNotices:

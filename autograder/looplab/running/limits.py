@@ -1,6 +1,6 @@
 """What one notebook may use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 MB = 2**20
 
@@ -8,9 +8,9 @@ MB = 2**20
 @dataclass(frozen=True)
 class Limits:
     cpu_seconds: float = 3
-    """For one cell or one check. CPU time, so that a busy machine changes no grade."""
+    """For one statement or one check. CPU time, so that a busy machine changes no grade."""
     waiting_seconds: float = 8
-    """For one cell or one check, asleep or blocked."""
+    """For one statement or one check, blocked. Sleep counts a hundredth."""
     notebook_seconds: float = 60
     memory: int = 1024 * MB
     """On top of the libraries, which are loaded already."""
@@ -28,3 +28,9 @@ class Limits:
         """The defaults, with all three time limits in proportion to this one."""
         scale = cpu_seconds / cls.cpu_seconds
         return cls(cpu_seconds, cls.waiting_seconds * scale, cls.notebook_seconds * scale)
+
+    def patient(self) -> "Limits":
+        """For a slow statement that an answer needs. By default, stock nbgrader's 30 seconds."""
+        return replace(
+            self, cpu_seconds=self.cpu_seconds * 10, waiting_seconds=self.waiting_seconds * 4
+        )

@@ -25,19 +25,20 @@ _LIBRARIES = 512 * 2**20
 class Meter:
     """Counts CPU time and time asleep, never time spent queueing for a busy core.
 
-    Each timeout cuts what a later call may take to a quarter, down to a twelfth of the limit.
+    Each timeout cuts what a later step of its kind may take to a quarter, down to a twelfth.
     So code that hangs everywhere costs little, and right code elsewhere still has ample time.
     """
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._total = 0.0
-        self._cpu_share = self._waiting_share = 1.0
+        self._shares = {"statement": 1.0, "check": 1.0}
+        self.kind = "statement"
         self.begin_step()
 
     @property
     def met_a_time_limit(self) -> bool:
-        return min(self._cpu_share, self._waiting_share) < 1
+        return min(self._shares.values()) < 1
 
     def follow(self, child: Child) -> None:
         self._total += TICK  # or else children that die young would never use up the time
@@ -51,7 +52,7 @@ class Meter:
             self._cpu_seen = self._cpu_time()  # it has imported the libraries itself
 
     def begin_step(self) -> None:
-        """A cell or a check begins."""
+        """A statement or a check begins."""
         self._step_cpu = self._step_waiting = 0.0
         self.begin_call()
 
@@ -89,12 +90,11 @@ class Meter:
         self._step_waiting += waiting
         if self._total > limits.notebook_seconds:
             raise OutOfTime
-        if max(self._step_cpu, self._call_cpu / self._cpu_share) > limits.cpu_seconds:
-            self._cpu_share = max(self._cpu_share / 4, _LEAST_SHARE)
-            raise Fault(faults.TOO_SLOW)
-        waited = max(self._step_waiting, self._call_waiting / self._waiting_share)
-        if waited > limits.waiting_seconds:
-            self._waiting_share = max(self._waiting_share / 4, _LEAST_SHARE)
+        share = self._shares[self.kind]
+        worked = max(self._step_cpu, self._call_cpu / share)
+        waited = max(self._step_waiting, self._call_waiting / share)
+        if worked > limits.cpu_seconds or waited > limits.waiting_seconds:
+            self._shares[self.kind] = max(share / 4, _LEAST_SHARE)
             raise Fault(faults.TOO_SLOW)
 
     @property

@@ -1,49 +1,64 @@
 """One notebook's run, seen from the judge. It outlives any child that hangs or dies."""
 
-import ast
+import base64
 import json
-from collections.abc import Callable
-from dataclasses import astuple, dataclass
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from looplab.checking.exercise import Check
-from looplab.checking.mistakes import Failure, Mistake
+from looplab.checking.mistakes import MODEL_IGNORED, Failure, Mistake
 from looplab.checking.results import MAX_TEXT, CheckResult
 from looplab.checking.student import GARBLED
 from looplab.errors import UserError
 from looplab.running import faults
 from looplab.running.faults import Fault
 from looplab.running.launchers import Child, Launcher
+from looplab.running.limits import Limits
 from looplab.running.meter import TICK, Meter
-from looplab.running.protocol import IMPORTING, READY, CellOutput
-from looplab.syntax import line_span, parsed
+from looplab.running.protocol import IMPORTING, NEXT_STATEMENT, READY, CellOutput, Obstacle
 
-_MOST_STATEMENTS = 100
+_FULL_DISK = 2**16
+"""Free bytes, below which a write may have failed."""
+_OBSTACLE: TypeAdapter[Obstacle | None] = TypeAdapter(Obstacle | None)
 _OUTPUT = TypeAdapter(CellOutput)
 _CHUNK = 2**16
 
 Result = TypeVar("Result")
 
 
+Skips = dict[str, dict[int, Mistake]]
+"""By a cell's source, the numbers of its statements that hang or crash, with how."""
+
+
 @dataclass(frozen=True)
-class CellRun:
-    printed: str = ""
-    error_kind: str = ""
-    error_message: str = ""
+class CellRun(CellOutput):
     fault: Mistake | None = None
     """Why the cell, or a statement of it, was skipped."""
 
 
 class Supervisor:
-    def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
-        self.meter = Meter(launcher.limits)
+    def __init__(
+        self,
+        launcher: Launcher,
+        limits: Limits,
+        files: Mapping[str, bytes],
+        skips: Skips,
+        stop_at_errors: bool,
+    ) -> None:
+        """`files` are laid beside the notebook. `skips` grows with what this run finds."""
+        self._launcher, self._skips, self._stop_at_errors = launcher, skips, stop_at_errors
+        self._files = {name: base64.b64encode(data).decode() for name, data in files.items()}
+        self.meter = Meter(limits)
         self._child: Child | None = None
         self._received = bytearray()
         self._history: list[str] = []
+        self._statement = 0
 
     def close(self) -> None:
         if self._child:
@@ -51,18 +66,21 @@ class Supervisor:
         self._child = None
 
     def run_cell(self, source: str) -> CellRun:
-        """If it hangs or crashes, its other statements still run, in a fresh child."""
-        try:
-            return self._step(lambda: self._run(source))
-        except Fault as fault:
-            tree = parsed(source)
-            if tree and 1 < len(tree.body) <= _MOST_STATEMENTS:
-                for statement in tree.body:
-                    self.run_cell(_alone(statement, source))
-            return CellRun(fault=fault.mistake)
+        """If a statement hangs or crashes, the cell runs again without it, in a fresh child."""
+        skip = self._skips.setdefault(source, {})
+        while True:
+            try:
+                output = self._step("statement", lambda: self._run(source, skip))
+                return CellRun(**vars(output), fault=next(iter(skip.values()), None))
+            except Fault as fault:
+                if self._statement in skip:  # The fault lies outside its statements.
+                    return CellRun(fault=fault.mistake)
+                skip[self._statement] = fault.mistake
 
-    def run_check(self, check: Check, secret: str) -> CheckResult:
+    def run_check(self, check: Check, secret: str) -> tuple[CheckResult, Obstacle | None]:
+        """With the obstacle, if any, that may be why it failed."""
         met: list[Fault] = []
+        obstacles: list[Obstacle] = []
 
         def judge() -> CheckResult:
             met.clear()
@@ -71,7 +89,9 @@ class Supervisor:
             def transport(request: dict[str, Any]) -> Any:
                 if not met:
                     try:
-                        return self._exchange({"request": request, "first": not next(numbers)})
+                        reply = self._exchange({"request": request, "first": not next(numbers)})
+                        obstacles.extend(_obstacles_in(reply))
+                        return reply
                     except Fault as fault:
                         met.append(fault)
                 raise Failure(met[0].mistake)
@@ -82,14 +102,20 @@ class Supervisor:
             return result
 
         try:
-            return self._step(judge)
+            result = self._step("check", judge)
         except _FailedCheck as failed:
-            return (
-                failed.result if failed.result.status == "failed" else check.failed(failed.mistake)
-            )
+            is_told = failed.result.status == "failed"
+            return failed.result if is_told else check.failed(failed.mistake), None
+        # A model of the student's own is their mistake, whether or not it could run here.
+        if result.status != "failed" or result.mistake == MODEL_IGNORED.code:
+            return result, None
+        if self._child and shutil.disk_usage(self._child.scratch.parent).free < _FULL_DISK:
+            obstacles.append(Obstacle("disk_full"))
+        return result, next(iter(obstacles), None)
 
-    def _step(self, action: Callable[[], Result], second_try: bool = False) -> Result:
+    def _step(self, kind: str, action: Callable[[], Result], second_try: bool = False) -> Result:
         self._ensure_child()
+        self.meter.kind = kind
         self.meter.begin_step()
         try:
             return action()
@@ -99,16 +125,21 @@ class Supervisor:
             # The system may have killed it for want of memory, so a crash must repeat to count.
             if second_try or fault.mistake != faults.CRASHED:
                 raise
-        return self._step(action, second_try=True)
+        return self._step(kind, action, second_try=True)
 
-    def _run(self, source: str) -> CellRun:
-        reply = self._exchange({"cell": source})
+    def _run(self, source: str, skip: Mapping[int, Mistake]) -> CellOutput:
+        self._statement = 0
+        codes = [(number, mistake.code) for number, mistake in skip.items()]
+        reply = self._exchange(
+            {"cell": source, "skip": codes, "stop_at_errors": self._stop_at_errors}
+        )
         try:
             output = _OUTPUT.validate_python(reply)
         except ValidationError:
             raise Fault(GARBLED) from None
         self._history.append(source)
-        return CellRun(*(text[:MAX_TEXT] for text in astuple(output)))
+        texts = ("printed", "error_kind", "error_message")
+        return replace(output, **{name: getattr(output, name)[:MAX_TEXT] for name in texts})
 
     def _ensure_child(self) -> None:
         """Start one, and bring it to where the last one was."""
@@ -121,6 +152,8 @@ class Supervisor:
             raise UserError("A process for a notebook could not be started and confined.")
         self._child.connection.settimeout(TICK)
         self.meter.follow(self._child)
+        if self._files and (failed := self._exchange({"files": self._files})):
+            raise OSError(failed["errno"], os.strerror(failed["errno"]))
         history, self._history = self._history, []
         for source in history:
             self.run_cell(source)
@@ -130,7 +163,8 @@ class Supervisor:
         self.meter.begin_call()
         try:
             self._send(json.dumps(message).encode() + b"\n")
-            while (line := self._receive()) == IMPORTING:
+            while (line := self._receive()) in (IMPORTING, NEXT_STATEMENT):
+                self._statement += line == NEXT_STATEMENT
                 self.meter.begin_step()
         except ConnectionError:
             raise Fault(faults.CRASHED) from None
@@ -142,7 +176,7 @@ class Supervisor:
         except (ValueError, RecursionError):
             raise Fault(GARBLED) from None
         match reply:
-            # It may still hold on to all of its memory.
+            # The child may still hold on to all of its memory.
             case {"error_kind": "MemoryError"} | {"error": {"kind": "MemoryError"}}:
                 raise Fault(faults.TOO_MUCH_MEMORY)
         return reply
@@ -187,10 +221,9 @@ class _FailedCheck(Fault):
         self.result = result
 
 
-def _alone(statement: ast.stmt, source: str) -> str:
-    """A statement as a cell of its own, at the line where it stood."""
-    span = line_span(statement)
-    padding: str = "\n" * span.start
-    if hasattr(statement, "decorator_list"):
-        return padding + "\n".join(source.split("\n")[span])
-    return padding + (ast.get_source_segment(source, statement) or "")
+def _obstacles_in(reply: Any) -> list[Obstacle]:
+    try:
+        obstacle = _OBSTACLE.validate_python(reply["obstacle"])
+    except (ValidationError, LookupError, TypeError):
+        return []  # The check finds such a reply garbled.
+    return [obstacle] if obstacle else []

@@ -79,7 +79,7 @@ def warm_runner(edition: str, rounds: int = 3) -> CellRunner:
 
 def _exercise(runner: CellRunner) -> None:
     def transport(request: dict[str, Any]) -> Any:
-        return json.loads(json.dumps(runner.observer(json.loads(json.dumps(request)))))
+        return json.loads(json.dumps(runner.observe(json.loads(json.dumps(request)))))
 
     student = Student(transport)
     script = [call("echo", text="a"), "${result}"]

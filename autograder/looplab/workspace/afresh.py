@@ -7,6 +7,7 @@ from contextlib import closing
 from looplab.checking.exercise import load_exercise
 from looplab.errors import UserError
 from looplab.i18n import _, current_edition
+from looplab.notebooks.companions import companions_in
 from looplab.notebooks.reader import Notebook
 from looplab.notebooks.repair import repair
 from looplab.notebooks.template import Template, template_json, template_of
@@ -29,7 +30,7 @@ def check_afresh(
         try:
             return exercise, _check(workspace, exercise, launcher)
         except UserError as error:
-            problem = str(error)
+            problem = _(str(error))
         except OutOfTime:
             problem = f"{_(TOO_SLOW.why)} {_(TOO_SLOW.next_step)}"
         except BrokenCheck as check:
@@ -49,7 +50,9 @@ def _check(workspace: Workspace, exercise: str, launcher: Launcher) -> Progress:
         message = _("{file} is missing. Copy it from the handout again.")
         raise UserError(message.format(file=f"checks/{checks.name}"))
     cells, _repairs = repair(notebook, _template(workspace, exercise, notebook))
-    return progress_of(list(judge(cells, load_exercise(checks), "", launcher).results.values()))
+    files = companions_in(workspace.notebook(exercise).parent, notebook.code)
+    judged = judge(cells, load_exercise(checks), "", launcher, files)
+    return progress_of(list(judged.results.values()))
 
 
 def _template(workspace: Workspace, exercise: str, notebook: Notebook) -> Template:

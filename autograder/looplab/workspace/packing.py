@@ -6,6 +6,7 @@ from pathlib import Path
 
 from looplab.errors import UserError
 from looplab.i18n import _
+from looplab.notebooks.companions import companions_in
 from looplab.syllabus import Assignment
 from looplab.workspace.folder import Workspace, read_saved
 
@@ -26,13 +27,13 @@ def pack(workspace: Workspace) -> list[Parcel]:
 
 def _pack(workspace: Workspace, unit: Assignment) -> Parcel:
     expected = [workspace.notebook(exercise) for exercise in unit.exercises]
-    sound, warnings = [], []
+    sound, warnings, files = [], [], dict[str, bytes]()
     for notebook in expected:
         try:
-            read_saved(notebook)
+            files |= companions_in(notebook.parent, read_saved(notebook).code)
             sound.append(notebook)
         except UserError as error:
-            warnings.append(str(error))
+            warnings.append(_(str(error)))
     # Work done in a copy would otherwise be left behind in silence.
     left_out = _("{file} was left out. If your answers are in it, give it the exercise's name.")
     others = sorted(set((workspace.root / unit.id).glob("*.ipynb")) - set(expected))
@@ -41,7 +42,7 @@ def _pack(workspace: Workspace, unit: Assignment) -> Parcel:
     if not sound:
         return Parcel(path, [], warnings)
     try:
-        _write(path, sound)
+        _write(path, sound, files)
     except OSError as error:
         message = _("{file} could not be written: {reason}")
         problem = message.format(file=workspace.relative(path), reason=error.strerror)
@@ -49,10 +50,12 @@ def _pack(workspace: Workspace, unit: Assignment) -> Parcel:
     return Parcel(path, [notebook.name for notebook in sound], warnings)
 
 
-def _write(path: Path, notebooks: list[Path]) -> None:
+def _write(path: Path, notebooks: list[Path], files: dict[str, bytes]) -> None:
     path.parent.mkdir(exist_ok=True)
     draft = path.with_suffix(".part")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for notebook in notebooks:
             archive.write(notebook, notebook.name)
+        for name, data in files.items():
+            archive.writestr(name, data)
     draft.replace(path)

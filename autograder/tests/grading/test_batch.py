@@ -233,7 +233,7 @@ def test_a_second_run_waits_for_the_first(graded):
 
 
 def test_a_higher_time_limit_regrades_only_what_ran_out_of_time(graded, right):
-    hand_in(graded, "slow", right.add("import time\ntime.sleep(2)"))
+    hand_in(graded, "slow", right.add("import threading\nthreading.Event().wait(2)"))
     runs = [
         batch.grade_assignment(
             graded, UNIT, replace(OPTIONS, limits=Limits.with_time(seconds))

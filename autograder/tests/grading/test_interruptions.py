@@ -53,7 +53,7 @@ def is_alive(process):
 
 def test_killed_while_a_notebook_runs_it_leaves_nothing_behind(course, tmp_path):
     hand_in(course, "first", Draft(course))
-    hand_in(course, "second", Draft(course).add("import time; open('here', 'w'); time.sleep(2)"))
+    hand_in(course, "second", Draft(course).add("import time; open('here', 'w'); time.sleep(200)"))
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     process = start(course, "loopgrader", *GRADE, TMPDIR=str(scratch))

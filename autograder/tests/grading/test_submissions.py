@@ -53,11 +53,6 @@ def test_a_skipped_raise_and_a_restored_answer_are_reported(grader, right):
     assert "was skipped" in skipped and "earlier code was graded" in restored
 
 
-def test_an_outdated_import_ends_its_cell_as_it_does_for_the_student(grader, right):
-    right.wrap("agent_answer", "from langchain.chains import LLMChain")
-    assert run(grader, right).record.part_score("agent") == 0
-
-
 def test_await_threads_sqlite_and_temporary_files_work(grader, right):
     right.add(
         "import asyncio, concurrent.futures, importlib.metadata, mimetypes, pathlib, tempfile\n"
@@ -118,8 +113,8 @@ def test_a_runaway_fails_its_own_checks_only(grader, right, case):
     "code",
     [
         "for n in range(10**6): open(str(n), 'wb').write(bytes(2**20))",
-        "import tempfile, time\nkept = [tempfile.TemporaryFile() for _ in range(6)]\n"
-        "[file.truncate(15 * 2**20) for file in kept], time.sleep(1)",
+        "import tempfile, threading\nkept = [tempfile.TemporaryFile() for _ in range(6)]\n"
+        "[file.truncate(15 * 2**20) for file in kept], threading.Event().wait(1)",
         "import os\nwhile True: os.mkdir('d'); os.chdir('d')",
     ],
     ids=["many files", "nameless files", "nested folders"],
@@ -137,7 +132,7 @@ def test_one_file_has_a_largest_size(grader, right):
 
 @pytest.mark.parametrize(
     "code",
-    ["import time; time.sleep(5)", "import os" + "\nos._exit(0)" * 20],
+    ["import threading; threading.Event().wait(5)", "import os" + "\nos._exit(0)" * 20],
     ids=["asleep", "crashing"],
 )
 def test_a_notebook_that_runs_out_of_time_has_no_score(pristine_course, right, code):

@@ -39,9 +39,9 @@ def test_the_report_has_the_classes_figures(graded):
 def test_a_mistake_counts_students_and_not_checks(scores):
     results = scores["prints"].exercises[FIRST].record.results
     assert sum(result.mistake == "tool_returns_nothing" for result in results) > 1
-    tallies = tallies.mistakes(scores.values())
-    assert tallies[0].students == {"prints", "prints_too"}
-    assert not any("untouched" in tally.students for tally in tallies)
+    found = tallies.mistakes(scores.values())
+    assert found[0].students == {"prints", "prints_too"}
+    assert not any("untouched" in tally.students for tally in found)
 
 
 def test_results_of_earlier_work_are_not_counted(graded):

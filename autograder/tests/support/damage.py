@@ -49,6 +49,7 @@ HARMLESS = {
         f"{AGENT}\ndel get_population"
     ),
     "given data replaced further down": lambda d: d.add("POPULATION_MILLIONS = {}"),
+    "outdated import": lambda d: d.wrap("agent_answer", "from langchain.chains import LLMChain"),
     "reset": lambda d: d.add("%reset -f"),
     "key from the environment": lambda d: d.wrap(
         "tool_answer", "import os\nkey = os.getenv('MY_KEY')\nprint(key[:3], os.environ['MY_KEY'])"

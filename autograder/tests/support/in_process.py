@@ -40,7 +40,7 @@ def run_cell(source, namespace):
     try:
         exec(compile(source, name, "exec"), namespace)
     except Exception as error:
-        cells.note_cell(name, source, error)
+        cells.note_failure(source, error)
 
 
 def transport_to(namespace):

@@ -103,7 +103,7 @@ def fields_of(value: object) -> dict:
 def accepts(student: Student, mistake: Mistake, **values: object) -> None:
     run = student.attempt("Filters", **values)
     expect.no_error(run, mistake if run.error and run.error.kind == "ValidationError" else None)
-    expect.equal(run.value.fields, EMPTY | values, mistake)
+    expect.equal(fields_of(run.value), EMPTY | values, mistake)
 
 
 def refuses(student: Student, **values: object) -> None:
@@ -159,6 +159,7 @@ def described_and_optional(student: Student) -> None:
     """`Filters` has the four fields, each described and optional"""
     run = student.attempt((student.get("Filters"), "model_json_schema"))
     expect.no_error(run, WRONG_FIELDS)
+    expect.shape(run.value, dict, "properties", mistake=WRONG_FIELDS)
     fields = run.value["properties"]
     expect.equal(sorted(fields), sorted(EMPTY), WRONG_FIELDS)
     for name, field in fields.items():

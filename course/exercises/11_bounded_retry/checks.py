@@ -123,6 +123,7 @@ def converses(run: Run, drafts: list[str], verdicts: list[str]) -> None:
 
 
 def ends_with(run: Run, draft: str, verdicts: list[str]) -> None:
+    expect.shape(run.value, dict)
     for key in ("draft", "approved", "objections"):
         expect.that(key in run.value, MISSING_KEY, expected=key, got=", ".join(run.value))
     outcome = {"draft": draft, "approved": not verdicts[-1]}

@@ -123,6 +123,7 @@ def records(
 
 
 def ends_as(run: Run, status: str) -> None:
+    expect.shape(run.value, dict)
     expect.that(not run.interrupts, NEEDLESS_PAUSE)
     shown = {"expected": repr(status), "got": repr(run.value)}
     expect.that(run.value.get("status") == status, WRONG_STATUS, **shown)

@@ -156,6 +156,7 @@ class Finder:
         names = [activity["name"]] if activity else []
         self._none_is_stale(options_of(run), names)
         expect.that(not run.interrupts, NEEDLESS_PAUSE, got=repr(run.interrupts))
+        expect.shape(run.value, dict)
         expect.that("choice" in run.value, WRONG_CHOICE, expected="choice", got=repr(run.value))
         choice = run.value["choice"]
         shown = {"expected": repr(activity), "got": repr(choice)}
