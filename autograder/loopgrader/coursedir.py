@@ -1,40 +1,31 @@
 """An instructor's course directory: where everything in it lives."""
 
-import os
+import glob
+import logging
 import re
-import sysconfig
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal, get_args
 
+from loopgrader.nbgrader_setup import CONFIG, RESTORE, course_directory, open_gradebook
 from looplab.errors import UserError
 from looplab.i18n import EDITIONS
-from looplab.syllabus import Assignment, Syllabus, load_syllabus
+from looplab.syllabus import MANIFEST, Assignment, Syllabus, load_syllabus
 from looplab.text import decoded, printable
 
-if TYPE_CHECKING:
-    from traitlets.config import Config
-
 SETTINGS = "loopgrader.toml"
-CONFIG = "nbgrader_config.py"
 PAGE = "feedback.html"
 FORMAT = 1
-RESTORE = "`loopgrader init .` adds what a course lacks."
+SHARED_FILES = (MANIFEST, "start.ipynb", "handout.md", ".env.example")
+"""What every handout carries from the top of the course."""
 
-
-@contextmanager
-def config_errors() -> Iterator[None]:
-    """The instructor's settings are Python, so a slip in them can raise anything."""
-    try:
-        yield
-    except UserError:
-        raise
-    except Exception as error:
-        raise UserError(f"{CONFIG} has a mistake. {type(error).__name__}: {error}") from error
+Step = Literal["source", "release", "submitted", "autograded", "feedback"]
+# Stand-ins for a name in a path's pattern, which no real path holds.
+_STUDENT, _ANY = "\0", "\1"
 
 
 @dataclass(frozen=True)
@@ -78,19 +69,24 @@ class Course:
         return known[name]
 
     def source(self, assignment: str) -> Path:
-        return self.root / "source" / assignment
+        return self._folder("source", ".", assignment)
+
+    def find_source(self, assignment: str, name: str) -> Path:
+        """Until it is released, an exercise that `course.toml` has moved is in its old folder."""
+        places = [self.source(assignment), *sorted(_matching(self.source(_ANY).parts))]
+        return next((place for place in places if (place / name).is_file()), places[0]) / name
 
     def release(self, assignment: str) -> Path:
-        return self.root / "release" / assignment
+        return self._folder("release", ".", assignment)
 
     def submitted(self, student: str, assignment: str) -> Path:
-        return self.root / "submitted" / student / assignment
+        return self._folder("submitted", student, assignment)
 
     def autograded(self, student: str, assignment: str) -> Path:
-        return self.root / "autograded" / student / assignment
+        return self._folder("autograded", student, assignment)
 
     def feedback(self, student: str, assignment: str) -> Path:
-        return self.root / "feedback" / student / assignment
+        return self._folder("feedback", student, assignment)
 
     def attempts(self, student: str, assignment: str) -> Path:
         """Beside `submitted/`, where nothing is taken for current work."""
@@ -105,30 +101,45 @@ class Course:
     def report(self, assignment: str) -> Path:
         return self.root / "reports" / f"{assignment}.html"
 
-    def discard_feedback(self, student: str, assignment: str) -> None:
-        """Remove this student's page, and the zip that holds a copy of it."""
-        self.feedback_page(student, assignment).unlink(missing_ok=True)
-        self.moodle_zip(assignment).unlink(missing_ok=True)
-
     def students_with_work(self, assignment: str = "") -> list[str]:
         """Those with a folder for this assignment, or with any folder."""
-        folders = (self.root / "submitted").glob("[!.]*")
-        names = sorted(folder.name for folder in folders if (folder / assignment).is_dir())
+        return self.students_in("submitted", assignment)
+
+    def students_in(self, step: Step, assignment: str = "") -> list[str]:
+        parts = self._folder(step, _STUDENT, assignment or _ANY).parts
+        place = next(n for n, part in enumerate(parts) if _STUDENT in part)
+        pattern = re.escape(parts[place]).replace(_STUDENT, "(.+)").replace(_ANY, ".+")
+        folders = _matching(parts if assignment else parts[: place + 1])
+        found = (re.fullmatch(pattern, folder.parts[place], re.DOTALL) for folder in folders)
+        names = sorted({name[1] for name in found if name})
         for name in names:
             if re.search(r"[\udc80-\udcff]", name):
-                raise UserError(f"The name of submitted/{printable(name)} is not UTF-8. Rename it.")
+                raise UserError(f"The name of {step}/{printable(name)} is not UTF-8. Rename it.")
         return names
 
-    def check_private_output(self, output: Path, suffix: str) -> None:
+    def tops(self, step: Step) -> list[Path]:
+        """The folders that hold all of a step's files: `submitted/`, unless settings differ."""
+        structure, names = self._layout
+        top = re.sub(r"(\{nbgrader_step\}[^/\\]*).*", r"\1", structure)
+        name = top.format(nbgrader_step=names[step], student_id=_ANY, assignment_id=_ANY)
+        parts = (self.root / name).parts
+        return _matching(parts) if _ANY in "".join(parts) else [Path(*parts)]
+
+    def check_private_output(self, output: Path, suffix: str = "") -> None:
         """For a file that holds the whole class's grades, or the hidden checks."""
-        if output.suffix.lower() != suffix:
+        if suffix and output.suffix.lower() != suffix:
             raise UserError(f"The name of this file must end in {suffix}, unlike {output}.")
-        for folder in ("feedback", "release", "source", "lessons", "submitted"):
-            if output.resolve().is_relative_to((self.root / folder).resolve()):
+        names = ("lessons", "attempts", *SHARED_FILES, *self.syllabus.files)
+        shared = [self.root / name for name in names]
+        for place in [*shared, *(top for step in get_args(Step) for top in self.tops(step))]:
+            if is_within(output, place):
                 raise UserError(
-                    f"Files under {folder}/ can reach students, and this one is for you alone. "
-                    "Write it somewhere else."
+                    f"What is in {self.shown(place)} can reach students, and this file is for you "
+                    "alone. Write it somewhere else."
                 )
+
+    def shown(self, path: Path) -> str:
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
     def visible_checks(self, exercise: str) -> Path:
         return self.source(self.syllabus.exercises[exercise]) / "checks" / f"{exercise}.py"
@@ -147,34 +158,51 @@ class Course:
             raise UserError(f"hidden/secret is missing. {RESTORE}")
         return self.secret_file.read_text(encoding="utf-8").strip()
 
-    @cached_property
-    def nbgrader_config(self) -> "Config":
-        from traitlets.config.loader import PyFileConfigLoader
+    def gradebook(self) -> AbstractContextManager[Any]:
+        """nbgrader's `Gradebook` for this course, to use in a `with`."""
+        return open_gradebook(self.root)
 
-        if not (self.root / CONFIG).is_file():
-            raise UserError(f"{CONFIG} is missing. {RESTORE}")
-        with config_errors():
-            config: Config = PyFileConfigLoader(CONFIG, str(self.root)).load_config()
-        config.CourseDirectory.root = str(self.root)
-        return config
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Wait until no other command is writing this course's releases, grades or pages."""
+        from filelock import FileLock, Timeout
 
-    def gradebook(self) -> Any:
-        """nbgrader's `Gradebook` for this course; close it, or use it in a `with`."""
-        from nbgrader.api import Gradebook
-        from nbgrader.coursedir import CourseDirectory
-        from sqlalchemy.exc import DatabaseError
-
-        with config_errors():
-            directory = CourseDirectory(config=self.nbgrader_config)
-        # nbgrader runs `alembic` from PATH to make a database, and the venv may not be active.
-        path = os.environ.get("PATH", "")
-        os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + path
+        lock = FileLock(self.root / ".grading.lock")
         try:
-            return Gradebook(directory.db_url, directory.course_id)
-        except DatabaseError as error:
-            raise UserError(
-                f"The gradebook cannot be opened: {error.orig}. Close whatever else has it open, "
-                "or restore a copy of gradebook.db."
-            ) from error
-        finally:
-            os.environ["PATH"] = path
+            held = lock.acquire(timeout=0)
+        except Timeout:
+            logging.getLogger(__name__).warning(
+                "Another command is at work in this course. Waiting for it to end."
+            )
+            held = lock.acquire()
+        with held:
+            yield
+
+    @cached_property
+    def _layout(self) -> tuple[str, dict[str, str]]:
+        """nbgrader's `directory_structure`, and its name for each step's folder."""
+        if not (self.root / CONFIG).is_file():  # as in a Gradescope bundle
+            return "{nbgrader_step}/{student_id}/{assignment_id}", {s: s for s in get_args(Step)}
+        directory = course_directory(self.root)
+        names = {step: getattr(directory, f"{step}_directory") for step in get_args(Step)}
+        return directory.directory_structure, names
+
+    def _folder(self, step: Step, student: str, assignment: str) -> Path:
+        structure, names = self._layout
+        return self.root / structure.format(
+            nbgrader_step=names[step], student_id=student, assignment_id=assignment
+        )
+
+
+def is_within(path: Path, place: Path) -> bool:
+    """Through links, and whatever the letter case where the disk ignores it."""
+    real = path.resolve()
+    if real.is_relative_to(place.resolve()):
+        return True
+    above = (folder for folder in (real, *real.parents) if folder.exists())
+    return place.exists() and any(map(place.samefile, above))
+
+
+def _matching(parts: tuple[str, ...]) -> list[Path]:
+    pattern = re.sub(f"[{_STUDENT}{_ANY}]", "*", glob.escape(str(Path(*parts))))
+    return [path for path in map(Path, glob.glob(pattern)) if path.is_dir()]  # noqa: PTH207

@@ -1,17 +1,22 @@
 """An exercise as the course has it: the released notebook, the solution and the checks."""
 
 import json
+import re
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from loopgrader.coursedir import RESTORE, Course
+from loopgrader.coursedir import Course
+from loopgrader.named_files import assignment_files
+from loopgrader.nbgrader_setup import RESTORE
 from loopgrader.storage import digest_of
 from looplab.checking.exercise import Exercise, load_exercise
 from looplab.errors import UserError
 from looplab.notebooks.reader import Notebook, UnreadableNotebook, read_notebook
 from looplab.notebooks.template import Template, role_of, template_of
+
+RELEASE_AGAIN = "Run `loopgrader release`."
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,8 @@ class Released:
     metadata: dict[str, Any]
     solution: Notebook
     exercise: Exercise
+    files: dict[str, bytes]
+    """What the instructor hands out beside the notebook."""
     digest: str
 
 
@@ -28,29 +35,67 @@ def load_released(course: Course, exercise: str) -> Released:
     unit = course.syllabus.exercises[exercise]
     digest = checks_digest(course, exercise)
     paths = [folder / f"{exercise}.ipynb" for folder in (course.source(unit), course.release(unit))]
-    source, release = (_read(course, path) for path in paths)
+    source, release = read_source(course, paths[0]), read_source(course, paths[1], RELEASE_AGAIN)
     checks = _checks(course, exercise)
-    if checks.parts != _test_points(source):
-        raise UserError(
-            f"The checks of {exercise} are worth {checks.parts}, but the test cells in "
-            f"source/{unit}/{exercise}.ipynb are worth {_test_points(source)}. Make them agree."
-        )
+    _match_checks(checks, source, course.shown(paths[0]))
     if _fixed_cells(release) != _fixed_cells(source):
-        raise UserError(
-            f"release/{unit}/{exercise}.ipynb differs from its source. {regenerate(unit)}"
-        )
-    metadata = json.loads(paths[1].read_bytes())["metadata"]
-    return Released(exercise, template_of(release, source), metadata, source, checks, digest)
+        raise UserError(f"{course.shown(paths[1])} differs from its source. {RELEASE_AGAIN}")
+    return Released(
+        id=exercise,
+        template=template_of(release, source),
+        metadata=json.loads(paths[1].read_bytes())["metadata"],
+        solution=source,
+        exercise=checks,
+        files=assignment_files(course, unit),
+        digest=digest,
+    )
+
+
+def autograded_points(course: Course, assignment: str) -> dict[str, float]:
+    """By exercise, what its checks are worth."""
+    names = course.assignment(assignment).exercises
+    return {name: sum(load_released(course, name).exercise.parts.values()) for name in names}
 
 
 def checks_digest(course: Course, exercise: str) -> str:
+    """Of all in the course that bears on the exercise's scores, and not of its wording."""
+    source, *others = _graded_against(course, exercise)
+    cells = [
+        (
+            cell.grade_id,
+            role_of(cell),
+            cell.marks.get("points"),
+            cell.kind == "code" and cell.source,
+        )
+        for cell in (read_source(course, source).cells if source.is_file() else ())
+        if cell.kind == "code" or cell.marks.get("points")
+    ]
+    files = assignment_files(course, course.syllabus.exercises[exercise])
+    return digest_of([ascii([cells, [*files]]).encode(), *map(_bytes, others), *files.values()])
+
+
+def whole_digest(course: Course, exercise: str) -> str:
+    """With the wording too. It is what the records of version 0.1 hold."""
+    return digest_of(map(_bytes, _graded_against(course, exercise)))
+
+
+def read_source(course: Course, path: Path, if_missing: str = RESTORE) -> Notebook:
+    try:
+        return read_notebook(path)
+    except FileNotFoundError:
+        raise UserError(f"{course.shown(path)} is missing. {if_missing}") from None
+    except UnreadableNotebook as error:
+        raise UserError(f"{course.shown(path)}: {error}") from None
+
+
+def _graded_against(course: Course, exercise: str) -> list[Path]:
     source = course.source(course.syllabus.exercises[exercise]) / f"{exercise}.ipynb"
-    files = course.visible_checks(exercise), course.hidden_checks(exercise), course.secret_file
-    return digest_of(path.read_bytes() if path.is_file() else b"" for path in (source, *files))
+    checks = course.visible_checks(exercise), course.hidden_checks(exercise)
+    return [source, *checks, course.secret_file]
 
 
-def regenerate(assignment: str) -> str:
-    return f"Undo the change, or run `nbgrader generate_assignment {assignment} --force`."
+def _bytes(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
 def _checks(course: Course, exercise: str) -> Exercise:
@@ -61,23 +106,28 @@ def _checks(course: Course, exercise: str) -> Exercise:
         raise UserError(f"The checks of {exercise} cannot be loaded:\n{cause}") from error
 
 
-def _read(course: Course, path: Path) -> Notebook:
-    try:
-        return read_notebook(path)
-    except FileNotFoundError:
-        raise UserError(f"{path.relative_to(course.root)} is missing. {RESTORE}") from None
-    except UnreadableNotebook as error:
-        raise UserError(f"{path.relative_to(course.root)}: {error}") from None
-
-
-def _test_points(notebook: Notebook) -> dict[str, float]:
-    return {c.grade_id: c.marks["points"] for c in notebook.cells if role_of(c) == "test"}
+def _match_checks(checks: Exercise, source: Notebook, file: str) -> None:
+    tests = [cell for cell in source.cells if role_of(cell) == "test"]
+    for cell in tests:
+        if cell.grade_id not in checks.parts or re.search(r"(?m)^\s*assert\b", cell.source):
+            raise UserError(
+                f"The test cell {cell.grade_id} in {file} has tests of its own, which loopgrader "
+                f'does not run. Write them as checks marked @visible("{cell.grade_id}", '
+                "points=...) and call `looplab.check` in the cell, or delete it, or make it a "
+                f"manually graded cell. {RELEASE_AGAIN}"
+            )
+    if checks.parts != (points := {cell.grade_id: cell.marks.get("points") for cell in tests}):
+        raise UserError(
+            f"The checks of {Path(file).stem} are worth {checks.parts}, but the test cells in "
+            f"{file} are worth {points}. Make them agree."
+        )
 
 
 def _fixed_cells(notebook: Notebook) -> dict[str, object]:
     """What a release must share with its source to be graded against it."""
     return {
         cell.grade_id: (
+            role_of(cell),
             cell.marks.get("points"),
             role_of(cell) == "given" and cell.kind == "code" and cell.source,
         )

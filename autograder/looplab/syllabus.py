@@ -1,13 +1,18 @@
 """The order of the course, as `course.toml` gives it."""
 
+import re
 import tomllib
+from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from looplab.i18n import EDITIONS
 from looplab.text import decoded
 
 MANIFEST = "course.toml"
+
+_NAME = re.compile(r"\w[^/\\]*")
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,8 @@ class Assignment:
     lessons: tuple[str, ...]
     exercises: dict[str, str]
     """Each exercise's id, in order, with the lesson that prepares it."""
+    files: tuple[str, ...] = ()
+    """Files or folders in its source folder, such as data, that go beside its notebooks."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,8 @@ class Syllabus:
     points: int
     """What every exercise is worth."""
     assignments: dict[str, Assignment]
+    files: tuple[str, ...] = ()
+    """Files or folders of the course that every handout carries."""
 
     @property
     def lessons(self) -> list[str]:
@@ -44,10 +53,30 @@ def load_syllabus(folder: Path) -> Syllabus:
             title=unit["title"],
             lessons=tuple(unit["lessons"]),
             exercises={entry["id"]: entry["lesson"] for entry in unit["exercises"]},
+            files=_paths(unit),
         )
         for name, unit in manifest["assignments"].items()
     }
-    return Syllabus(manifest.get("edition", EDITIONS[0]), manifest["points"], assignments)
+    listed = [
+        entry["id"] for unit in manifest["assignments"].values() for entry in unit["exercises"]
+    ]
+    if twice := [name for name, count in Counter(listed).items() if count > 1]:
+        raise ValueError(f"the exercise {twice[0]} is listed twice")
+    lessons = (name for unit in assignments.values() for name in unit.lessons)
+    if odd := [name for name in (*assignments, *listed, *lessons) if not _NAME.fullmatch(name)]:
+        raise ValueError(f"{odd[0]!r} must be a plain name, with no folder")
+    edition = manifest.get("edition", EDITIONS[0])
+    return Syllabus(edition, manifest["points"], assignments, _paths(manifest))
+
+
+def _paths(table: dict[str, Any]) -> tuple[str, ...]:
+    names = table.get("files", [])
+    if not isinstance(names, list):
+        raise ValueError('`files` must be a list, such as ["data.csv"]')
+    paths = [PureWindowsPath(name) for name in names]  # It reads either kind of slash.
+    if odd := [path for path in paths if path.anchor or ".." in path.parts or not path.parts]:
+        raise ValueError(f"{odd[0].as_posix()!r} in `files` must be a path inside its folder")
+    return tuple(path.as_posix() for path in paths)
 
 
 def find_upwards(*relative_paths: str) -> Path | None:

@@ -11,6 +11,7 @@ from babel.messages.extract import extract_from_dir
 from loopgrader.building.edition import course_layout
 from loopgrader.building.translation import catalogue_file, domain_of, read_catalogue, rewrite
 from loopgrader.content import CONTENT
+from loopgrader.coursedir import Course
 from looplab.i18n import EDITIONS
 
 KIT_DOMAIN = "looplab"
@@ -19,7 +20,10 @@ KIT_DOMAIN = "looplab"
 def english_texts(edition: str) -> dict[str, Catalog]:
     """By domain, every text that this edition has to translate."""
     templates: dict[str, Catalog] = defaultdict(Catalog)
-    for source in [*course_layout().values(), *sorted(CONTENT.glob("exercises/*/answers.py"))]:
+    for source in [
+        *course_layout(Course(CONTENT, edition)).values(),
+        *sorted(CONTENT.glob("exercises/*/answers.py")),
+    ]:
         domain = domain_of(source)
         note = partial(_note, templates[domain], read_catalogue(edition, domain), source)
         rewrite(source.read_text(encoding="utf-8"), source.suffix, note)

@@ -6,29 +6,37 @@ from pathlib import Path
 import nbformat
 
 from loopgrader.building.translation import translated
-from loopgrader.content import CONTENT, files_under
+from loopgrader.content import CONTENT
+from loopgrader.coursedir import SHARED_FILES, Course
+from loopgrader.named_files import installed_lesson_files
+from looplab.notebooks.companions import CHECKS
 from looplab.syllabus import MANIFEST, Syllabus, load_syllabus
 
-SHARED_FILES = (MANIFEST, "start.ipynb", "handout.md", ".env.example")
 
-
-def course_layout() -> dict[str, Path]:
-    """Each file of a course directory, with the source that it is made from."""
-    layout = {name: CONTENT / name for name in SHARED_FILES}
-    for path in files_under(CONTENT / "lessons"):
-        layout[path.relative_to(CONTENT).as_posix()] = path
-    for exercise, unit in load_syllabus(CONTENT).exercises.items():
+def course_layout(course: Course) -> dict[str, Path]:
+    """Each installed file that the course's syllabus calls for, by its place in the course."""
+    syllabus, layout = _syllabus(course), {name: CONTENT / name for name in SHARED_FILES}
+    prepared = [name for unit in syllabus.assignments.values() for name in unit.exercises.values()]
+    layout |= installed_lesson_files([*syllabus.lessons, *prepared])
+    for exercise, unit in syllabus.exercises.items():
         folder = CONTENT / "exercises" / exercise
-        layout[f"source/{unit}/{exercise}.ipynb"] = folder / f"{exercise}.ipynb"
-        layout[f"source/{unit}/checks/{exercise}.py"] = folder / "checks.py"
-        layout[f"hidden/{exercise}.py"] = folder / "hidden.py"
+        if folder.is_dir():
+            notebook = f"{exercise}.ipynb"
+            layout[course.shown(course.find_source(unit, notebook))] = folder / notebook
+            checks = course.find_source(unit, f"{CHECKS}/{exercise}.py")
+            layout[course.shown(checks)] = folder / "checks.py"
+            layout[course.shown(course.hidden_checks(exercise))] = folder / "hidden.py"
     return layout
 
 
-def course_files(edition: str) -> dict[str, bytes]:
-    syllabus = load_syllabus(CONTENT)
+def _syllabus(course: Course) -> Syllabus:
+    return course.syllabus if (course.root / MANIFEST).exists() else load_syllabus(CONTENT)
+
+
+def course_files(course: Course) -> dict[str, bytes]:
+    syllabus, edition = load_syllabus(CONTENT), course.edition
     files = {}
-    for name, path in course_layout().items():
+    for name, path in course_layout(course).items():
         text = translated(path, edition)
         if path.suffix == ".ipynb":
             text = _for_students(text, syllabus)

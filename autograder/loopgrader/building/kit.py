@@ -14,6 +14,7 @@ from looplab.i18n import catalogue_path
 
 _INSTRUCTOR_ONLY = {
     "filelock",
+    "markdown-it-py",
     "nbgrader",
     "py-landlock",
     "pyseccomp",

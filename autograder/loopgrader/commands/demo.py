@@ -10,6 +10,13 @@ if TYPE_CHECKING:
 
 _MARKER = ".demo"
 _ASSIGNMENT = "unit1"
+_OWN_PLACES = """
+# The samples must not reach a real course through your own nbgrader settings.
+c.CourseDirectory.db_url = "sqlite:///gradebook.db"
+c.CourseDirectory.directory_structure = "{nbgrader_step}/{student_id}/{assignment_id}"
+for step in ("source", "release", "submitted", "autograded", "feedback"):
+    c.CourseDirectory[f"{step}_directory"] = step
+"""
 
 
 def demo(
@@ -66,8 +73,8 @@ def _sample_course(directory: Path) -> "Course":
         raise UserError(f"{directory} holds other files. Name a new or empty folder for the demo.")
     directory.mkdir(parents=True, exist_ok=True)
     marker.touch()
-    course, _kept = init_course(directory)
-    if not any((course.root / "submitted").iterdir()):
+    course, _kept = init_course(directory, settings=_OWN_PLACES)
+    if not course.students_with_work():
         # Without fork, each notebook pays for starting Python and LangChain.
         write_sample_class(course, _ASSIGNMENT, 20 if CAN_FORK else 8, mishaps=True)
         marker.write_text(_digest(course), encoding="utf-8")

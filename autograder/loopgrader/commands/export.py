@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -43,19 +44,20 @@ def export(
     from loopgrader.sheets.filling import fill
     from loopgrader.sheets.platforms import read_sheet
     from loopgrader.sheets.score_table import refuse_to_replace, results_csv
-    from loopgrader.submissions.receipt import read_receipt
+    from loopgrader.submissions.receipt import read_receipt, write_receipt
 
     course = Course.open()
     unit = course.assignment(assignment)
     if into is None and (column or max_points):
         raise UserError("--column and --max-points describe a platform's sheet. Add --into.")
+    course.check_private_output(output)
     refuse_to_replace(output, into)
     scores = load_scores(course, assignment)
     output.parent.mkdir(parents=True, exist_ok=True)
     if into is None:
         output.write_bytes(results_csv(unit, scores.values()))
         unscored = [student for student in scores.values() if student.score is None]
-        lines = [f"{s.id} {s.name}".strip() + f": {s.status}" for s in unscored]
+        lines = [f"{s.label}: {s.status}" for s in unscored]
         echo_lists({"Without a score": lines} | _legend([s.status for s in unscored]))
         typer.echo(f"Wrote {output}. Scored: {len(scores) - len(unscored)} of {len(scores)}.")
         return
@@ -63,11 +65,14 @@ def export(
     receipts = {student: read_receipt(course.submitted(student, assignment)) for student in scores}
     filled = fill(sheet, scores, receipts)
     output.write_bytes(filled.data)
+    for student in filled.teams:  # Only the sheet tells a group's id from a participant's.
+        if (receipt := receipts[student]) and not receipt.team:
+            write_receipt(course.submitted(student, assignment), replace(receipt, team=True))
     _report(sheet, filled, output)
 
 
 def _legend(reasons: list[str]) -> dict[str, list[str]]:
-    from loopgrader.gradebook.scores import STATUSES
+    from loopgrader.gradebook.statuses import STATUSES
 
     counts = Counter(reason for reason in reasons if reason in STATUSES)
     return {"Why": [f"{status} ({n}): {STATUSES[status]}" for status, n in counts.items()]}
@@ -82,7 +87,7 @@ def _report(sheet: "Sheet", filled: "Filled", output: Path) -> None:
             "Rows not filled": described(filled.unfilled),
             **_legend([reason.partition(";")[0] for _seat, reason in filled.unfilled]),
             "Handed in, but without a row of their own in the sheet": [
-                f"{s.id} {s.name}".strip()
+                s.label
                 + (f": {s.status}" if s.score is None else f": {s.score:g} of {s.max_score:g}")
                 for s in filled.absent
             ],

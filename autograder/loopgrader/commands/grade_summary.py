@@ -5,8 +5,10 @@ import traceback
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from loopgrader.gradebook.scores import STATUSES, StudentScore
-from loopgrader.grading.batch import BatchOutcome
+from loopgrader.gradebook.scores import StudentScore
+from loopgrader.gradebook.statuses import STATUSES
+from loopgrader.grading.class_run import BatchOutcome
+from loopgrader.pages.statements import causes_of
 from looplab.text import printable
 
 _MOST_NAMES = 20
@@ -21,6 +23,7 @@ def summary(
         f"({_count(outcome.notebooks, 'notebook')}) in {seconds:.1f} s; "
         f"{len(outcome.unchanged)} unchanged."
     ]
+    lines.append(_deadline(outcome))
     if totals := [student.score for student in students if student.score is not None]:
         lines.append(
             f"{_count(len(totals), 'score')} out of {students[0].max_score:g}: "
@@ -29,9 +32,11 @@ def summary(
     regraded = [student for student in students if student.id in set(outcome.graded)]
     sections = {
         "Repaired, with the submitted files left as they are": _repairs(regraded),
+        "Lower than before": (line for student in students for line in _drops(student, outcome)),
         "Worth a look": (line for student in students for line in _remarks(student, outcome)),
         "Faults of a check or of the grader": _faults(outcome.errors),
-        "Needs attention, and has no score": _problems(students),
+        "Needs attention, and has no score": _problems(students, outcome),
+        "Written again, to match": iter(outcome.rewritten),
     }
     for title, section in sections.items():
         if entries := list(section):
@@ -44,33 +49,52 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def _deadline(outcome: BatchOutcome) -> str:
+    """Always said: nbgrader drops an offset such as -05:00 from a due date in silence."""
+    if outcome.due is None:
+        return "No deadline is set, so nothing is late."
+    return f"Deadline used: {outcome.due:%Y-%m-%d %H:%M:%S} UTC."
+
+
+def _drops(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
+    before = outcome.before.get(student.id, {})
+    drops = [
+        f"{name} from {old:g} to {exercise.score:g}"
+        for name, exercise in student.exercises.items()
+        if (old := before.get(name)) and exercise.score is not None and exercise.score < old
+    ]
+    if drops:
+        total = "" if student.score is None else f"; the total is now {student.score:g}"
+        yield f"{student.label}: {', '.join(drops)}{total}"
+
+
 def _repairs(students: list[StudentScore]) -> Iterator[str]:
     for student in students:
         for name, notebook in student.record.notebooks.items() if student.record else ():
-            if notebook.repairs:
-                yield f"{student.id}, {name}: {' '.join(note.english for note in notebook.repairs)}"
+            if notes := " ".join(note.english for note in notebook.repairs):
+                yield f"{student.label}, {name}: {notes}"
 
 
 def _remarks(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
     if student.status != "graded":
         return
     if missing := [name for name, item in student.exercises.items() if item.status == "missing"]:
-        yield f"{student.id}: not handed in, counted as 0: {', '.join(missing)}"
+        yield f"{student.label}: not handed in, counted as 0: {', '.join(missing)}"
         if student.record and student.record.ignored:
-            yield f"{student.id}: not recognised: {', '.join(student.record.ignored)}"
+            yield f"{student.label}: not recognised: {', '.join(student.record.ignored)}"
     if student.seconds_late:
         hours = student.seconds_late / 3600
-        yield f"{student.id}: {hours:.1f} hours late, with a penalty of {student.late_penalty:g}"
+        yield f"{student.label}: {hours:.1f} hours late, with a penalty of {student.late_penalty:g}"
     by_hand = [
         name
         for name, exercise in student.exercises.items()
         if any(part.manual_score is not None for part in exercise.parts.values())
     ]
     if by_hand and student.id in outcome.graded:
-        yield f"{student.id}: regraded; your manual scores still count in {', '.join(by_hand)}"
+        yield f"{student.label}: regraded; your manual scores still count in {', '.join(by_hand)}"
 
 
-def _problems(students: list[StudentScore]) -> Iterator[str]:
+def _problems(students: list[StudentScore], outcome: BatchOutcome) -> Iterator[str]:
     by_status = defaultdict(list)
     for student in students:
         if student.status != "graded":
@@ -79,21 +103,17 @@ def _problems(students: list[StudentScore]) -> Iterator[str]:
         yield f"{status}: {STATUSES[status]}"
         if status == "no_submission":
             more = f" and {len(group) - _MOST_NAMES} more" if len(group) > _MOST_NAMES else ""
-            yield f"  {', '.join(student.id for student in group[:_MOST_NAMES])}{more}"
+            yield f"  {', '.join(student.label for student in group[:_MOST_NAMES])}{more}"
         else:
-            yield from (f"  {student.id}{_details(student)}" for student in group)
+            for student in group:
+                had = sum(filter(None, outcome.before.get(student.id, {}).values()))
+                is_loss = had > sum(item.score or 0 for item in student.exercises.values())
+                earlier = f" The gradebook had {had:g}." if is_loss else ""
+                yield f"  {student.label}{_details(student)}{earlier}"
 
 
 def _details(student: StudentScore) -> str:
-    causes = [
-        ("" if "file" in item.record.problem.details else f"{item.record.file}: ")
-        + item.record.problem.english
-        for item in student.exercises.values()
-        if item.record and item.record.problem and item.status == item.record.status != "missing"
-    ]
-    if student.status == "no_notebook" and student.record:
-        causes += student.record.ignored
-    return f", {' '.join(dict.fromkeys(causes))}" if causes else ""
+    return f", {' '.join(causes)}" if (causes := causes_of(student)) else ""
 
 
 def _faults(errors: Mapping[str, BaseException]) -> Iterator[str]:

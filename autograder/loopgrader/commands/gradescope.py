@@ -16,10 +16,9 @@ def gradescope(
     from loopgrader.gradescope.bundle import write_bundle
 
     course = Course.open()
-    points = course.syllabus.points * len(course.assignment(assignment).exercises)
     course.check_private_output(output, ".zip")
-    write_bundle(course, assignment, output)
+    points = write_bundle(course, assignment, output)
     typer.echo(
-        f"Wrote {output}. Upload it as the autograder of a programming assignment with {points} "
+        f"Wrote {output}. Upload it as the autograder of a programming assignment with {points:g} "
         "autograder points.\nIt holds the solutions and the hidden checks: keep it from students."
     )

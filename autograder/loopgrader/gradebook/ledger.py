@@ -1,4 +1,4 @@
-"""One assignment's rows in nbgrader's gradebook, read in bulk, and its late penalties."""
+"""One assignment's rows in nbgrader's gradebook, read in bulk."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -6,10 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select
 
-from loopgrader.coursedir import Course, config_errors
 from looplab.errors import UserError
 
 
@@ -25,6 +23,13 @@ class NotebookRows:
     def score(self) -> float:
         return sum(map(score_of, self.grades.values()))
 
+    @property
+    def stored_score(self) -> float | None:
+        """After the penalty that was last stored. None unless every cell has a score."""
+        if any(g.auto_score is g.manual_score is None for g in self.grades.values()):
+            return None
+        return round(max(0, self.score - (self.row.late_submission_penalty or 0)), 6)
+
 
 def score_of(grade: Any) -> float:
     """nbgrader's `Grade.score`, which it only works out in SQL."""
@@ -33,26 +38,26 @@ def score_of(grade: Any) -> float:
 
 
 class Ledger:
-    def __init__(self, course: Course, gradebook: Any, assignment: str) -> None:
+    def __init__(self, gradebook: Any, assignment: str) -> None:
         self.db = gradebook.db()
         self.db.expire_on_commit = False
         try:
             self.assignment = gradebook.find_assignment(assignment)
         except api.MissingEntry:
             raise UserError(
-                f"The gradebook has no {assignment}. If gradebook.db was lost, restore a copy: "
-                "only it holds manual scores, comments and due dates. "
-                "Otherwise run `loopgrader init .`, then grade."
+                f"The gradebook {gradebook.engine.url.database} has no {assignment}. If it was "
+                "lost, restore a copy: only it holds manual scores, comments and due dates. "
+                "Otherwise run `loopgrader release`, then grade."
             ) from None
         self.notebooks = {notebook.name: notebook for notebook in self.assignment.notebooks}
         self.points: dict[str, dict[str, float]] = {
             name: {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
             for name, notebook in self.notebooks.items()
         }
-        with config_errors():
-            penalties = AssignLatePenalties(config=course.nbgrader_config)
-            penalties.init_plugin()
-        self._late_plugin = penalties.plugin_inst
+        self.answers: dict[str, list[str]] = {
+            name: [cell.name for cell in notebook.solution_cells + notebook.task_cells]
+            for name, notebook in self.notebooks.items()
+        }
 
     def students(self) -> dict[str, Any]:
         return {student.id: student for student in self.db.scalars(select(api.Student))}
@@ -82,18 +87,6 @@ class Ledger:
                 if row.notebook_id in by_id and row.cell_id in cell_names:
                     getattr(by_id[row.notebook_id], kind)[cell_names[row.cell_id]] = row
         return entries
-
-    def seconds_late(self, submission: Any) -> float:
-        # nbgrader fails on an extension to an assignment that has no due date.
-        return float(submission.total_seconds_late) if self.assignment.duedate else 0.0
-
-    def penalty(self, submission: Any, score: float) -> float | None:
-        """What the course's late plugin takes from a notebook with this score."""
-        late = self.seconds_late(submission)
-        if not late:
-            return None
-        penalty = self._late_plugin.late_submission_penalty(submission.student_id, score, late)
-        return None if penalty is None else float(max(0, min(penalty, score)))
 
     def _of(self, students: Collection[str] | None) -> list[Any]:
         conditions = [api.SubmittedAssignment.assignment_id == self.assignment.id]

@@ -1,16 +1,16 @@
 """Bring the gradebook into line with the records. Manual scores and comments are never touched."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
 from nbgrader import api
 from sqlalchemy import insert, update
-from sqlalchemy.exc import OperationalError
 
 from loopgrader.coursedir import Course
-from loopgrader.exercises import Released, regenerate
+from loopgrader.exercises import RELEASE_AGAIN, Released
+from loopgrader.gradebook.lateness import LatePolicy
 from loopgrader.gradebook.ledger import Ledger, NotebookRows, score_of
 from loopgrader.submissions.record import NotebookRecord, Record
 from loopgrader.submissions.timestamps import submitted_at
@@ -27,32 +27,31 @@ def check_points(ledger: Ledger, exercises: Mapping[str, Released]) -> None:
         if {part: known[part] for part in known.keys() - by_hand} != worth:
             raise UserError(
                 f"The test cells of {name} are worth {worth}, but the gradebook has "
-                f"{known}. {regenerate(ledger.assignment.name)}"
+                f"{known}. {RELEASE_AGAIN}"
             )
 
 
-def save(course: Course, ledger: Ledger, records: Mapping[str, Record]) -> None:
+def flag_for_review(ledger: Ledger, grades: Collection[Any]) -> None:
+    """Formgrader then shows a Resolve button beside each of these manual scores."""
+    if grades:
+        rows = [{"id": grade.id, "needs_manual_grade": True} for grade in grades]
+        ledger.db.execute(update(api.Grade), rows)
+        ledger.db.commit()
+
+
+def save(course: Course, ledger: Ledger, policy: LatePolicy, records: Mapping[str, Record]) -> None:
     """In one transaction, and only what differs, so that doing it again changes nothing."""
-    try:
-        _save(course, ledger, records)
-    except OperationalError as error:
-        raise UserError(
-            f"The gradebook cannot be written: {error.orig}. The results are kept in autograded/. "
-            "Close whatever else has it open, and run the command again."
-        ) from error
-
-
-def _save(course: Course, ledger: Ledger, records: Mapping[str, Record]) -> None:
     submissions = _ensure_submissions(ledger, records)
     for student, submission in submissions.items():
         with suppress(ValueError):  # `load_scores` reports it
             submission.timestamp = submitted_at(course.submitted(student, ledger.assignment.name))
     entries = ledger.entries(list(records))
-    changes = _Rows(ledger)
+    changes = _Rows(ledger, policy)
     for student, record in records.items():
         submission = submissions[student]
+        has_work = any(notebook.status != "missing" for notebook in record.notebooks.values())
         for name, notebook in record.notebooks.items():
-            changes.add(submission, entries[submission.id].get(name), notebook)
+            changes.add(submission, entries[submission.id].get(name), notebook, has_work)
     changes.apply()
     ledger.db.commit()
 
@@ -74,8 +73,8 @@ def _ensure_submissions(ledger: Ledger, records: Mapping[str, Record]) -> dict[s
 class _Rows:
     """What `Gradebook.add_submission` and `nbgrader autograde` write, a table at a time."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, policy: LatePolicy) -> None:
+        self._ledger, self._policy = ledger, policy
         models = (api.SubmittedNotebook, api.Grade, api.Comment)
         self._inserts: dict[Any, list[dict[str, Any]]] = {model: [] for model in models}
         self._updates: dict[Any, list[dict[str, Any]]] = {model: [] for model in models}
@@ -87,7 +86,10 @@ class _Rows:
             for name, notebook in ledger.notebooks.items()
         }
 
-    def add(self, submission: Any, entry: NotebookRows | None, record: NotebookRecord) -> None:
+    def add(
+        self, submission: Any, entry: NotebookRows | None, record: NotebookRecord, has_work: bool
+    ) -> None:
+        """An exercise that is missing counts 0 only beside one that is not."""
         grades, comments = (entry.grades, entry.comments) if entry else ({}, {})
         notebook_id = entry.row.id if entry else api.new_uuid()
         graded_cells, commented_cells = self._cells[record.exercise]
@@ -96,7 +98,7 @@ class _Rows:
         values: dict[str, Any]
         for part, cell_id in graded_cells.items():
             row = grades.get(part)
-            auto = record.part_score(part) if part in tested or not tested else None
+            auto = record.part_score(part) if has_work and (part in tested or not tested) else None
             manual, extra = (row.manual_score, row.extra_credit) if row else (None, None)
             total += score_of(
                 SimpleNamespace(auto_score=auto, manual_score=manual, extra_credit=extra)
@@ -113,10 +115,11 @@ class _Rows:
             self._set(
                 api.Comment, comments.get(name), values, notebook_id=notebook_id, cell_id=cell_id
             )
+        late = self._policy.seconds_late(submission.timestamp, submission.extension)
         self._set(
             api.SubmittedNotebook,
             entry and entry.row,
-            {"late_submission_penalty": self._ledger.penalty(submission, total)},
+            {"late_submission_penalty": self._policy.penalty(submission.student_id, total, late)},
             id=notebook_id,
             assignment_id=submission.id,
             notebook_id=self._ledger.notebooks[record.exercise].id,

@@ -1,34 +1,16 @@
 """Every student's score for an assignment, with a status that says whether to trust it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
 from loopgrader.coursedir import Course
-from loopgrader.exercises import checks_digest
+from loopgrader.gradebook.lateness import LatePolicy
 from loopgrader.gradebook.ledger import Ledger, NotebookRows, score_of
-from loopgrader.submissions.recogniser import Recogniser
-from loopgrader.submissions.record import NotebookRecord, Record, read_record
-from loopgrader.submissions.timestamps import EXAMPLE, submitted_at
-from loopgrader.submissions.work import Found, find_work, work_digest
-from looplab.notebooks.reader import Notebook, UnreadableNotebook, read_notebook
-
-_BY_HAND = "give each of its test cells a manual score in Formgrader"
-STATUSES = {
-    "graded": "The score can be trusted.",
-    "no_submission": "Nothing was handed in.",
-    "not_graded": "Not graded yet. Run `loopgrader grade`.",
-    "work_changed": "The work has changed since it was graded. Run `loopgrader grade`.",
-    "checks_changed": "The checks have changed since it was graded. Run `loopgrader grade`.",
-    "due_date_changed": "The late penalty no longer fits the due date. Run `loopgrader grade`.",
-    "no_notebook": "No file is an exercise of this assignment. Ask for the right files.",
-    "unreadable": f"A file cannot be read. Ask for it again, or {_BY_HAND}.",
-    "timed_out": f"A notebook ran out of time. Raise --time-limit, or {_BY_HAND}.",
-    "grader_error": f"A check or the grader failed. Mend it and grade again, or {_BY_HAND}.",
-    "bad_timestamp": f"timestamp.txt is unclear. Write it like {EXAMPLE}, and grade again.",
-    "needs_manual_grade": "A manually graded cell has no score yet. Give it one in Formgrader.",
-}
+from loopgrader.gradebook.statuses import Freshness, unconfirmed
+from loopgrader.submissions.record import NotebookRecord, NotebookStatus, Record, read_record
+from loopgrader.submissions.timestamps import submitted_at
 
 
 @dataclass(frozen=True)
@@ -76,6 +58,10 @@ class StudentScore:
     email: str = ""
 
     @property
+    def label(self) -> str:
+        return f"{self.id} ({self.name})" if self.name else self.id
+
+    @property
     def late_penalty(self) -> float:
         return sum(exercise.late_penalty for exercise in self.exercises.values())
 
@@ -83,10 +69,13 @@ class StudentScore:
 def load_scores(
     course: Course, assignment: str, students: Collection[str] | None = None
 ) -> dict[str, StudentScore]:
-    """By id, in order: everyone who is in the gradebook or has a folder in `submitted/`."""
+    """By id, in order: everyone who is in the gradebook or has a folder in `submitted/`.
+
+    Penalties and statuses are worked out here, from how things stand now. Nothing is written.
+    """
     course.assignment(assignment)
     with course.gradebook() as gradebook:
-        reader = _Reader(course, assignment, Ledger(course, gradebook, assignment))
+        reader = _Reader(course, assignment, Ledger(gradebook, assignment))
         everyone = {*reader.roster, *course.students_with_work()}
         wanted = everyone if students is None else everyone & set(students)
         return {student: reader.score(student) for student in sorted(wanted)}
@@ -95,11 +84,9 @@ def load_scores(
 class _Reader:
     def __init__(self, course: Course, assignment: str, ledger: Ledger) -> None:
         self._course, self._assignment, self._ledger = course, assignment, ledger
-        self._checks = {
-            exercise: checks_digest(course, exercise)
-            for exercise in course.assignment(assignment).exercises
-        }
-        self._recogniser = Recogniser(course)
+        self._exercises = course.assignment(assignment).exercises
+        self._freshness = Freshness(course, assignment)
+        self._policy = LatePolicy(course, ledger.assignment.duedate)
         self._submissions = ledger.submissions()
         self._entries = ledger.entries()
         self.roster = ledger.students()
@@ -108,10 +95,16 @@ class _Reader:
         submission = self._submissions.get(student)
         entries = self._entries[submission.id] if submission else {}
         record = read_record(self._course.autograded(student, self._assignment))
-        states = self._states(student, submission, entries, record)
+        whole, late = self._standing(student, submission)
+        states = (
+            dict.fromkeys(self._exercises, whole)
+            if whole
+            else self._freshness.states(student, entries, record)
+        )
+        penalty = partial(self._policy.penalty, student, seconds_late=late)
         recorded = record.notebooks if record else {}
         exercises = {
-            name: self._exercise(name, state, submission, entries.get(name), recorded.get(name))
+            name: self._exercise(name, state, entries.get(name), recorded.get(name), penalty)
             for name, state in states.items()
         }
         statuses = [exercise.status for exercise in exercises.values()]
@@ -130,65 +123,28 @@ class _Reader:
             max_score=sum(exercise.max_score for exercise in exercises.values()),
             exercises=exercises,
             record=record if record and record.work_digest else None,
-            seconds_late=self._ledger.seconds_late(submission) if submission else 0,
+            seconds_late=late,
             **details,
         )
 
-    def _states(
-        self, student: str, submission: Any, entries: dict[str, NotebookRows], record: Record | None
-    ) -> dict[str, str]:
-        """Each exercise's status, before the instructor's manual scores are considered."""
+    def _standing(self, student: str, submission: Any) -> tuple[str, float]:
+        """A status that holds for every exercise, if there is one, and the seconds late."""
         folder = self._course.submitted(student, self._assignment)
-        if whole := self._state_of_whole(folder, submission, record):
-            return dict.fromkeys(self._checks, whole)
-        if record:
-            return {
-                name: self._recorded_state(record.notebooks.get(name), entries.get(name))
-                for name in self._checks
-            }
-        found = find_work(folder, self._checks, self._recogniser).found if folder.is_dir() else None
-        autograded = self._course.autograded(student, self._assignment)
-        return {
-            name: _stock_state(found.get(name), autograded / f"{name}.ipynb", entries.get(name))
-            if found is not None
-            else "graded"
-            for name in self._checks
-        }
-
-    def _state_of_whole(self, folder: Path, submission: Any, record: Record | None) -> str:
         if submission is None:
-            return "not_graded" if folder.is_dir() else "no_submission"
-        if record and not record.work_digest:
-            return "not_graded"
-        if not folder.is_dir():
-            return ""  # The work was archived after grading, or the scores were entered by hand.
-        if record and record.work_digest != work_digest(folder):
-            return "work_changed"
+            return "not_graded" if folder.is_dir() else "no_submission", 0
         try:
-            timestamp = submitted_at(folder)
+            handed_in = submitted_at(folder) if folder.is_dir() else submission.timestamp
         except ValueError:
-            return "bad_timestamp"
-        return "work_changed" if timestamp and timestamp != submission.timestamp else ""
-
-    def _recorded_state(self, record: NotebookRecord | None, entry: NotebookRows | None) -> str:
-        if record is None or entry is None:
-            return "not_graded"
-        if record.status == "graded" and record.checks_digest != self._checks[record.exercise]:
-            return "checks_changed"
-        # A run that was killed may have written the record and not the gradebook.
-        for part in {result.part for result in record.results} or entry.grades:
-            grade = entry.grades.get(part)
-            if grade is None or grade.auto_score != record.part_score(part):
-                return "not_graded"
-        return record.status
+            return "bad_timestamp", 0
+        return "", self._policy.seconds_late(handed_in, submission.extension)
 
     def _exercise(
         self,
         name: str,
         status: str,
-        submission: Any,
         entry: NotebookRows | None,
         record: NotebookRecord | None,
+        penalty_on: Callable[[float], float | None],
     ) -> ExerciseScore:
         points = self._ledger.points.get(name, {})
         max_score = sum(points.values()) or self._course.syllabus.points
@@ -197,14 +153,14 @@ class _Reader:
             return ExerciseScore(status, None, max_score)
         grades = entry.grades.values()
         by_hand = bool(grades) and all(grade.manual_score is not None for grade in grades)
-        if by_hand and status in ("missing", "unreadable", "timed_out", "grader_error"):
+        if by_hand and status in get_args(NotebookStatus):
             status = "graded"
         if status == "graded" and any(g.auto_score is g.manual_score is None for g in grades):
             status = "needs_manual_grade" if record else "not_graded"
-        penalty = entry.row.late_submission_penalty or 0
-        if status == "graded" and self._is_outdated(submission, penalty, entry.score):
-            status = "due_date_changed"
+        if status in ("graded", "missing") and unconfirmed(record, entry):
+            status = "manual_score_outdated"
         trusted = status in ("graded", "missing")
+        penalty = (penalty_on(entry.score) or 0) if trusted else 0
         parts = {
             part: PartScore(
                 score_of(grade) if trusted else None,
@@ -218,37 +174,8 @@ class _Reader:
         }
         score = round(max(0, entry.score - penalty), 6) if trusted else None
         comments = {
-            key: row.manual_comment for key, row in entry.comments.items() if row.manual_comment
+            key: row.manual_comment
+            for key in self._ledger.answers[name]
+            if (row := entry.comments.get(key)) and row.manual_comment
         }
         return ExerciseScore(status, score, max_score, penalty, parts, comments, record)
-
-    def _is_outdated(self, submission: Any, penalty: float, score: float) -> bool:
-        if not (submission.timestamp and self._ledger.assignment.duedate):
-            return False
-        if not self._ledger.seconds_late(submission):
-            return bool(penalty)
-        due = self._ledger.penalty(submission, score)
-        return due is not None and bool(due) != bool(penalty)
-
-
-def _stock_state(found: Found | None, autograded: Path, entry: NotebookRows | None) -> str:
-    """Stock nbgrader keeps no record, so compare its copy of the answers with the submitted."""
-    if found is None:
-        return "graded" if entry and entry.score else "missing"
-    if found.notebook is None:
-        return "unreadable"
-    try:
-        graded = read_notebook(autograded)
-    except (OSError, UnreadableNotebook):
-        # It gives 0 to a file that it did not recognise, and other scores may be of earlier work.
-        grades = entry.grades.values() if entry else ()
-        by_hand = any(grade.manual_score is not None for grade in grades)
-        unchecked = any(grade.auto_score and grade.manual_score is None for grade in grades)
-        return "graded" if by_hand and not unchecked else "not_graded"
-    answers = entry.comments if entry else {}
-    unchanged = _answers(graded, answers) == _answers(found.notebook, answers)
-    return "graded" if unchanged else "work_changed"
-
-
-def _answers(notebook: Notebook, grade_ids: Collection[str]) -> list[str]:
-    return [cell.source for cell in notebook.cells if cell.grade_id in grade_ids]

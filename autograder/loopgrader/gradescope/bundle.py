@@ -8,20 +8,23 @@ from pathlib import Path
 
 import loopgrader
 from loopgrader.building.kit import kit_files, package_files, project_file
-from loopgrader.content import files_under
 from loopgrader.coursedir import SETTINGS, Course
-from loopgrader.exercises import load_released
+from loopgrader.exercises import autograded_points
 from loopgrader.gradescope.results_json import failure
 from loopgrader.gradescope.running import ASSIGNMENT, COURSE
+from loopgrader.named_files import assignment_files
 from loopgrader.storage import write_whole
 from looplab.i18n import in_edition
+from looplab.notebooks.companions import CHECKS
 from looplab.syllabus import MANIFEST
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def write_bundle(course: Course, assignment: str, output: Path) -> None:
+def write_bundle(course: Course, assignment: str, output: Path) -> float:
+    """Returns the points that it can award."""
+    points = autograded_points(course, assignment)  # A fault is better found here than there.
     files = _course_files(course, assignment) | _program_files(course.edition)
     files[ASSIGNMENT] = assignment.encode()
     with in_edition(course.edition):
@@ -37,19 +40,26 @@ def write_bundle(course: Course, assignment: str, output: Path) -> None:
             entry.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     write_whole(output, buffer.getvalue())
+    return sum(points.values())
 
 
 def _course_files(course: Course, assignment: str) -> dict[str, bytes]:
     """What grading reads, and nothing about any student."""
     paths = [course.root / SETTINGS, course.root / MANIFEST, course.secret_file]
-    for exercise in course.assignment(assignment).exercises:
-        load_released(course, exercise)  # A fault in the course is better found here than there.
-        paths.append(course.hidden_checks(exercise))
-    paths += files_under(course.source(assignment))
-    # Other units' notebooks and the lessons are needed to tell them from this unit's.
-    paths += files_under(course.root / "release")
-    paths += sorted((course.root / "lessons").glob("*.ipynb"))
-    return {f"{COURSE}/{p.relative_to(course.root).as_posix()}": p.read_bytes() for p in paths}
+    paths += map(course.hidden_checks, course.assignment(assignment).exercises)
+    # The lessons and other units' notebooks are needed to tell them from this unit's.
+    paths += (course.root / "lessons" / f"{name}.ipynb" for name in course.syllabus.lessons)
+    files = {course.shown(path): path.read_bytes() for path in paths if path.is_file()}
+    for exercise, unit in course.syllabus.exercises.items():
+        notebook = f"{exercise}.ipynb"
+        places = {f"release/{unit}/{notebook}": course.release(unit) / notebook}
+        if unit == assignment:
+            places[f"source/{unit}/{notebook}"] = course.source(unit) / notebook
+            places[f"source/{unit}/{CHECKS}/{exercise}.py"] = course.visible_checks(exercise)
+        files |= {name: path.read_bytes() for name, path in places.items() if path.is_file()}
+    for name, data in assignment_files(course, assignment).items():
+        files[f"source/{assignment}/{name}"] = data
+    return {f"{COURSE}/{name}": data for name, data in files.items()}
 
 
 def _program_files(edition: str) -> dict[str, bytes]:

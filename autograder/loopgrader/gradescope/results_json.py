@@ -1,5 +1,6 @@
 """A graded submission in the form of Gradescope's `results.json`."""
 
+from collections.abc import Mapping
 from textwrap import dedent
 from typing import Any
 
@@ -21,7 +22,7 @@ _SETTINGS = {
 }
 
 
-def results(record: Record, points: float) -> Json:
+def results(record: Record, points: Mapping[str, float]) -> Json:
     """No total is written: Gradescope adds one up, and withholds it while tests are withheld."""
     notebooks = list(record.notebooks.values())
     problems = [n.status for n in notebooks if n.status not in ("graded", "missing")]
@@ -33,7 +34,7 @@ def results(record: Record, points: float) -> Json:
         if notebook.status == "graded":
             tests += [_test(notebook.exercise, result.redacted()) for result in notebook.results]
         else:
-            tests.append(_ungraded(notebook, points))
+            tests.append(_ungraded(notebook, points[notebook.exercise]))
             lines.append(f"{notebook.exercise}: {tests[-1]['output']}")
     lines.append(_("The hidden checks and your total are shown when grades are published."))
     status = problems[0] if problems else "graded" if handed_in else "no_notebook"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from loopgrader.coursedir import Course
+from loopgrader.exercises import autograded_points
 from loopgrader.gradescope.results_json import results
 from loopgrader.grading.grader import Options, grade_folder
 from loopgrader.storage import write_whole
@@ -32,7 +33,7 @@ def run(root: Path) -> None:
         cause = notebook.problem.english if notebook.problem else f"{notebook.score:g}"
         print(f"{notebook.exercise}: {notebook.status}, {cause!a}")
     with in_edition(course.edition):
-        text = json.dumps(results(record, course.syllabus.points), indent=1)
+        text = json.dumps(results(record, autograded_points(course, assignment)), indent=1)
     write_whole(root / "results" / "results.json", text.encode())
 
 

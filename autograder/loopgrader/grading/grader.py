@@ -1,8 +1,11 @@
-"""Grade folders of notebooks. No gradebook is involved, and nbgrader is not imported."""
+"""Grade folders of notebooks. No gradebook is involved."""
 
+import errno
+import re
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -17,12 +20,13 @@ from looplab.errors import UserError
 from looplab.i18n import N_, current_edition, use_edition
 from looplab.notebooks.note import Note
 from looplab.notebooks.reader import Notebook
-from looplab.notebooks.repair import repair
+from looplab.notebooks.repair import Placed, repair
 from looplab.running.faults import OutOfTime
 from looplab.running.judge import BrokenCheck, Judged, judge
 from looplab.running.launchers import Launcher, available_cores, open_launcher
 from looplab.running.limits import Limits
-from looplab.running.protocol import Cage
+from looplab.running.protocol import Cage, Obstacle
+from looplab.text import decoded
 
 _CONFINEMENT = "loopgrader.confinement.entering:Confinement"
 
@@ -30,6 +34,14 @@ NOT_HANDED_IN = N_("This exercise was not handed in.")
 OUT_OF_TIME = N_("The notebook did not finish within {seconds} seconds.")
 CHECK_BROKE = N_("The check {check} failed with {error}. This is not a verdict on the work.")
 GRADER_BROKE = N_("The grader failed with {error}. This is not a verdict on the work.")
+HINDERED = {
+    "missing_package": N_(
+        "An answer needs the module {package}, which was neither installed nor handed in."
+    ),
+    "disk_full": N_("The grading machine's disk was full."),
+    "access_denied": N_("An answer needs the network or another program, which grading denies."),
+}
+UNNAMED_PACKAGE = N_("A library that an answer uses needs a package which is not installed.")
 SKIPPED = N_("The cell that begins “{code}” hung or crashed. The rest of the code was graded.")
 RESTORED = N_("A later cell replaced or deleted code that had passed. The earlier code was graded.")
 
@@ -45,7 +57,7 @@ class Options:
 class Graded:
     record: NotebookRecord
     notebook: bytes = b""
-    """For `autograded/`. Empty if the exercise was not handed in."""
+    """For `autograded/`."""
     error: BaseException | None = None
     """What is behind a `grader_error`, for the instructor only."""
 
@@ -60,7 +72,8 @@ def grade_folder(
     """Grade one student's notebooks, and write nothing.
 
     Of the course it reads `source/`, `release/`, `hidden/`, the two `.toml` files and, if they
-    are there, the lessons. Raises `UserError` if the course is at fault, or `CannotConfine`.
+    are there, the lessons and nbgrader's settings.
+    Raises `UserError` if the course is at fault, or `CannotConfine`.
     """
     with Grader(course, assignment, options or Options(), private=[folder]) as grader:
         work = find_work(folder, exercises or grader.exercises, grader.recogniser)
@@ -88,10 +101,12 @@ class Grader:
         self.jobs = options.jobs or available_cores() + 1
         self._pool = ThreadPoolExecutor(self.jobs)
         self.recogniser = Recogniser(course)
-        self.exercises = {
-            name: load_released(course, name) for name in course.assignment(assignment).exercises
-        }
+        self._assignment = course.assignment(assignment)
         self._secret = course.secret
+
+    @cached_property
+    def exercises(self) -> dict[str, Released]:
+        return {name: load_released(self._course, name) for name in self._assignment.exercises}
 
     def __enter__(self) -> Self:
         self._edition_before = current_edition()
@@ -139,7 +154,15 @@ class Grader:
 
     def _grade(self, released: Released, found: Found | None, launcher: Launcher | None) -> Graded:
         if found is None:
-            return Graded(NotebookRecord(released.id, "missing", problem=Note(NOT_HANDED_IN)))
+            return _blank(
+                released,
+                NotebookRecord(
+                    released.id,
+                    "missing",
+                    problem=Note(NOT_HANDED_IN),
+                    checks_digest=released.digest,
+                ),
+            )
         record = NotebookRecord(
             released.id,
             "unreadable",
@@ -152,28 +175,36 @@ class Grader:
         error = None
         try:
             if found.notebook and launcher:
-                return self._judged(released, found.notebook, record, launcher)
+                return self._judged(released, found.notebook, found.companions, record, launcher)
         except UserError:
             raise
         except Exception as raised:
+            if isinstance(raised, OSError) and raised.errno in (errno.ENOSPC, errno.EDQUOT):
+                return _blank(released, _hindered(record, Obstacle("disk_full"), ""))
             error = raised
             problem = Note(GRADER_BROKE, {"error": type(raised).__name__})
             record = replace(record, status="grader_error", problem=problem)
-        # Formgrader takes manual scores only in a notebook, so it gets the released one.
-        blank = repair(Notebook(tuple(slot.cell for slot in released.template)), released.template)[
-            0
-        ]
-        return Graded(record, autograded_notebook(released.metadata, blank, {}, record), error)
+        return replace(_blank(released, record), error=error)
 
     def _judged(
-        self, released: Released, notebook: Notebook, record: NotebookRecord, launcher: Launcher
+        self,
+        released: Released,
+        notebook: Notebook,
+        companions: dict[str, bytes],
+        record: NotebookRecord,
+        launcher: Launcher,
     ) -> Graded:
         cells, repairs = repair(notebook, released.template)
+        files = companions | released.files
         judged, error = Judged(), None
         try:
-            judged = judge(cells, released.exercise, self._secret, launcher, {})
+            judged = judge(cells, released.exercise, self._secret, launcher, files)
             results = tuple(judged.results[check] for check in released.exercise.checks)
-            record = replace(record, status="graded", results=results)
+            if judged.obstacle:
+                modules = (decoded(data) for name, data in files.items() if name.endswith(".py"))
+                record = _hindered(record, judged.obstacle, "\n".join([notebook.code, *modules]))
+            else:
+                record = replace(record, status="graded", results=results)
         except OutOfTime:
             seconds = f"{launcher.limits.notebook_seconds:g}"
             record = replace(
@@ -200,3 +231,19 @@ class Grader:
         return Graded(
             record, autograded_notebook(released.metadata, cells, judged.runs, record), error
         )
+
+
+def _blank(released: Released, record: NotebookRecord) -> Graded:
+    """Formgrader takes manual scores only in a notebook, so it gets the released one."""
+    cells = [Placed(slot.cell.kind, slot.cell.source, slot) for slot in released.template]
+    return Graded(record, autograded_notebook(released.metadata, cells, {}, record))
+
+
+def _hindered(record: NotebookRecord, obstacle: Obstacle, code: str) -> NotebookRecord:
+    assert obstacle.kind != "time"
+    # The child gives the name, and could spell a hidden input with it.
+    is_own = all(part in re.findall(r"\w+", code) for part in obstacle.package.split("."))
+    package = obstacle.package if is_own else ""
+    message = UNNAMED_PACKAGE if obstacle.package and not package else HINDERED[obstacle.kind]
+    problem = Note(message, {"package": package[:100]})
+    return replace(record, status=obstacle.kind, problem=problem)

@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import IO
 
 from looplab.errors import UserError
+from looplab.notebooks.reader import MAX_BYTES as MAX_NOTEBOOK
 
 MB = 2**20
-MAX_NOTEBOOK = 100 * MB
 MAX_FILE = 2048 * MB
 MAX_UNPACKED = 20480 * MB
 MAX_FILES = 200_000
@@ -35,6 +35,7 @@ _CLUTTER = re.compile(
     r"__MACOSX|__pycache__|\.ipynb_checkpoints|\.virtual_documents|\.git|\.idea|\.vscode|\.Trash.*"
     r"|\.venv.*|\.conda|site-packages|node_modules|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini"
 )
+_NOTEBOOK_NAME = re.compile(r"(?is).*(\.ipynb.*|\.json|\.txt)|[^.]*")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _FILE_RECORD, _INDEX_RECORD = b"PK\x03\x04", b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -83,10 +84,10 @@ class _ZipSource(io.BufferedReader):
 
 
 class Walk:
-    """Yields every entry, with its bytes if `wanted` says so for its name."""
+    """Yields every entry, with its bytes if it is no larger than `wanted` gives for its path."""
 
     def __init__(
-        self, wanted: Callable[[str], bool], scratch: Path, skip: Collection[str] = ()
+        self, wanted: Callable[[Parts], int], scratch: Path, skip: Collection[str] = ()
     ) -> None:
         self._wanted, self._scratch, self._skip = wanted, scratch, skip
         self._files = self._unpacked = 0
@@ -197,14 +198,14 @@ class Walk:
         for member in members:
             entry, name = member.entry, member.entry.path[-1]
             is_zip = name.lower().endswith(".zip")
-            wanted = self._wanted(name) and member.size <= MAX_NOTEBOOK
+            wanted = member.size <= self._wanted(entry.path)
             if entry.clutter or entry.problem or not (is_zip or wanted):
                 yield entry, None
                 continue
             try:
                 with member.open() as stream:
                     start = stream.read(4)
-                    if is_zip or start == _FILE_RECORD:
+                    if is_zip or (start == _FILE_RECORD and may_be_notebook(name)):
                         yield from self._inner_zip(start, stream, entry, nesting + 1)
                     else:
                         # In pieces, because a zip may understate how large a member is.
@@ -232,6 +233,11 @@ class Walk:
 
 
 _WAY_ON = "To import everything else, add --skip"
+
+
+def may_be_notebook(name: str) -> bool:
+    """Browsers add `.json` or `.txt` to a notebook's name, and people drop its extension."""
+    return bool(_NOTEBOOK_NAME.fullmatch(name))
 
 
 def _blame(entry: Entry, reason: str) -> str:

@@ -1,7 +1,6 @@
 """`loopgrader import`: read the whole download first, then change the course in one step."""
 
 import json
-import shutil
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -12,14 +11,14 @@ from zoneinfo import ZoneInfo
 
 from filelock import FileLock, Timeout
 
+from loopgrader.changes import Changes, scratch_folder
 from loopgrader.coursedir import Course
 from loopgrader.intake.archives import Entry, Walk
 from loopgrader.intake.attempts import Shelf, digest, summed_up, winners, with_attempt
-from loopgrader.intake.changes import Changes
 from loopgrader.intake.layouts import Upload, is_receipt, recognise
-from loopgrader.intake.sorting import Fate, Sorted, Sorter, may_be_notebook, stray
+from loopgrader.intake.sorting import Fate, Sorted, Sorter, stray
 from loopgrader.intake.students import student_ids
-from loopgrader.submissions.receipt import Attempt, Platform, Receipt, read_receipt
+from loopgrader.submissions.receipt import RECEIPT, Attempt, Platform, Receipt, read_receipt
 from loopgrader.submissions.timestamps import settle
 from looplab.errors import UserError
 from looplab.text import decoded
@@ -58,7 +57,7 @@ def import_download(
         sorter = Sorter(course, assignment, scratch)
         entries, receipts = _read(download, sorter, scratch, skip)
         workspace = {"lessons", "checks", *course.syllabus.assignments}
-        platform, uploads = recognise(entries, receipts, assignment, workspace)
+        platform, uploads = recognise(entries, receipts, course.assignment(assignment), workspace)
         if not uploads:
             raise UserError(
                 f"No student's work can be told apart in {download.name}. Give a download from "
@@ -66,13 +65,13 @@ def import_download(
             )
         with course.gradebook() as gradebook:
             roster = {student.id: student for student in gradebook.students}
-            folders = {path.name for path in (course.root / "submitted").glob("*")}
+            folders = course.students_with_work()
             ids = student_ids({upload.platform_id for upload in uploads}, {*roster, *folders})
             by_student = defaultdict(list)
             for upload in sorted(uploads, key=lambda upload: upload.order):
                 by_student[ids[upload.platform_id]].append(upload)
             run = _Import(
-                course, assignment, sorter, Changes(scratch), ImportOutcome(platform), zone
+                course, assignment, sorter, Changes(scratch, RECEIPT), ImportOutcome(platform), zone
             )
             for student in sorted(by_student):
                 run.add(student, by_student[student])
@@ -84,8 +83,8 @@ def import_download(
 
 
 def _refuse_own_folders(course: Course, download: Path) -> None:
-    submitted = course.root / "submitted"
-    if submitted.is_relative_to(download) or download.is_relative_to(submitted):
+    tops = course.tops("submitted")
+    if any(top.is_relative_to(download) or download.is_relative_to(top) for top in tops):
         raise UserError(
             f"{download} overlaps this course's own submitted/ folder. "
             "Keep the download somewhere else, and import it from there."
@@ -94,26 +93,19 @@ def _refuse_own_folders(course: Course, download: Path) -> None:
 
 @contextmanager
 def _scratch(course: Course) -> Iterator[Path]:
-    """A folder on the course's own disk, so that moving out of it is a rename."""
-    scratch = course.root / ".importing"
     try:
         lock = FileLock(course.root / ".importing.lock").acquire(timeout=0)
     except Timeout:
         raise UserError("Another import is running in this course. Wait for it to end.") from None
-    with lock:
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
-        try:
-            yield scratch
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+    with lock, scratch_folder(course.root / ".importing") as scratch:
+        yield scratch
 
 
 def _read(
     download: Path, sorter: Sorter, scratch: Path, skip: Collection[str]
 ) -> tuple[list[Entry], dict[Entry, str]]:
     entries, receipts = [], {}
-    walk = Walk(lambda name: is_receipt(name) or may_be_notebook(name), scratch, skip)
+    walk = Walk(sorter.most_bytes, scratch, skip)
     for entry, data in walk(download):
         entries.append(entry)
         if data is not None and is_receipt(entry.path[-1]):
@@ -136,7 +128,10 @@ class _Import:
         current = self.course.submitted(student, self.assignment)
         old = read_receipt(current)
         history = old.attempts if old else []
-        found = [self.sorter.sort(upload.entries) for upload in uploads]
+        found, carried = [], set(winners(history))
+        for upload in uploads:
+            found.append(self.sorter.sort(upload.entries, carried))
+            carried |= found[-1].chosen.keys()
         attempts = list(map(self._attempt, uploads, found))
         for attempt in attempts:
             history = with_attempt(history, attempt, retime=self.zone is not None)
@@ -152,6 +147,11 @@ class _Import:
         changed = shelf.update(old, receipt, attempts)
         change = "new" if not old else "updated" if changed else "unchanged"
         notes = list(_notes(student, receipt, attempts[-1]))
+        notes += [
+            f"is our reading of {upload.guessed_from}. If that id is wrong, rename the entry"
+            for upload in uploads
+            if upload.guessed_from
+        ]
         self.outcome.students.append(Imported(student, receipt, change, notes))
         for attempt, upload, files in zip(attempts, uploads, found, strict=True):
             self._list(student, receipt, attempt, upload, files)
@@ -159,8 +159,7 @@ class _Import:
     def _attempt(self, upload: Upload, files: Sorted) -> Attempt:
         timestamp, certain = settle(upload.submitted, upload.zone, self.zone)
         self.outcome.uncertain_times += not certain
-        digests = {file: chosen.digest for file, chosen in files.chosen.items()}
-        entries = {file: str(chosen.entry) for file, chosen in files.chosen.items()}
+        digests, entries = files.digests, {file: str(e) for file, e in files.chosen.items()}
         unusable = {str(entry): reason for entry, reason in files.unusable.items()}
         names = sorted(entry.path[-1] for entry in files.unusable)
         identity = json.dumps([digests, names, upload.submitted, upload.late], sort_keys=True)
@@ -173,32 +172,38 @@ class _Import:
             digests=digests,
             entries=entries,
             unusable=unusable,
+            other_files=sorted(files.other_files),
+            untouched=sorted(files.untouched),
         )
 
     def _list(
         self, student: str, receipt: Receipt, attempt: Attempt, upload: Upload, files: Sorted
     ) -> None:
         fates, won = self.outcome.fates, winners(receipt.attempts)
-        for file, chosen in files.chosen.items():
+        for file, entry in files.chosen.items():
             if won[file].digests[file] == attempt.digests[file]:
-                fates.append(Fate(chosen.entry, "placed", f"{student}/{self.assignment}/{file}"))
+                fates.append(Fate(entry, "placed", f"{student}/{self.assignment}/{file}"))
+            elif file in attempt.untouched:
+                fates.append(Fate(entry, "routine", "an untouched starter; the earlier work stays"))
             else:
-                fates.append(Fate(chosen.entry, "routine", "earlier attempt, kept in attempts/"))
+                fates.append(Fate(entry, "routine", "earlier attempt, kept in attempts/"))
         if upload.receipt:
             fates.append(Fate(upload.receipt, "routine", "the platform's receipt"))
         fates += files.left
 
 
 def _notes(student: str, receipt: Receipt, newest: Attempt) -> Iterator[str]:
-    latest = receipt.attempts[-1]
+    latest, won = receipt.attempts[-1], winners(receipt.attempts)
     if student != receipt.platform_id:
         yield f"is {receipt.platform_id!r} in the download; that name is unsafe or taken"
     if not receipt.notebooks:
         yield "sent no notebook of this assignment that can be used"
     if newest.id != latest.id:
         yield "has newer work in submitted/ than in this download; the newer work stays"
-    elif carried := [file for file in receipt.notebooks if file not in latest.digests]:
-        yield f"left {', '.join(carried)} out of the latest attempt; an earlier one's is used"
+    elif carried := [
+        file for file in receipt.notebooks if won[file].digests[file] != latest.digests.get(file)
+    ]:
+        yield f"has no answer for {', '.join(carried)} this time; an earlier attempt's is used"
 
 
 def _enrol(gradebook: Any, roster: dict[str, Any], students: list[Imported]) -> None:

@@ -2,26 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from loopgrader.intake import blackboard
-from loopgrader.intake.archives import Entry
+from loopgrader.intake import blackboard, canvas
+from loopgrader.intake.archives import Entry, Parts
 from loopgrader.submissions.receipt import Platform
 from loopgrader.submissions.timestamps import TIMESTAMP, read_timestamp
 from looplab.errors import UserError
+from looplab.syllabus import Assignment
 
-_MOODLE = re.compile(r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_[a-z]+(?:_.*)?")
-_CANVAS = re.compile(
-    r"(?:(?P<anonymous_late>LATE_)?(?P<anonymous>anon_[^\W_]{5})"
-    r"|(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*))"
-    r"_(?:(?P<attachment>[1-9]\d*)_.+|text\.html|link\.html)",
-    re.IGNORECASE,
+_MOODLE = re.compile(
+    r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
 )
-_PATTERNS: dict[Platform, re.Pattern[str]] = {
-    "moodle": _MOODLE,
-    "blackboard": blackboard.ENTRY,
-    "canvas": _CANVAS,
+_PATTERNS: dict[Platform, Callable[[str], object]] = {
+    "moodle": _MOODLE.fullmatch,
+    "blackboard": blackboard.ENTRY.fullmatch,
+    "canvas": canvas.readings,
 }
 _MOODLE_BLIND = {"Participant", "Participante"}
 _WRAPPERS = {"submitted", "submissions"}
@@ -35,7 +32,8 @@ class Upload:
     """What one student handed in at one time."""
 
     platform_id: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: dict[Entry, Parts] = field(default_factory=dict)
+    """Each with its path as the student had it, without what the platform added."""
     receipt: Entry | None = None
     """The platform's own note on it, which gave the name or the time."""
     name: str = ""
@@ -47,6 +45,12 @@ class Upload:
     """When the platform took it in. It has no UTC offset if the platform gave none."""
     zone: str = ""
     """The abbreviation of that time's zone, if the platform gave one."""
+    guessed_from: str = ""
+    """An entry whose name could also be read as someone else's."""
+
+    def add(self, held: Iterable[Entry], depth: int, file: str = "") -> None:
+        """`held` lie in, or are, one item at this depth, which the student had named `file`."""
+        self.entries |= {e: e.path[depth + 1 :] or (file or e.path[depth],) for e in held}
 
 
 def is_receipt(name: str) -> bool:
@@ -54,7 +58,10 @@ def is_receipt(name: str) -> bool:
 
 
 def recognise(
-    entries: list[Entry], receipts: Mapping[Entry, str], assignment: str, workspace: Collection[str]
+    entries: list[Entry],
+    receipts: Mapping[Entry, str],
+    assignment: Assignment,
+    workspace: Collection[str],
 ) -> tuple[Platform, list[Upload]]:
     """`workspace` names the folders of a student's workspace, which are nobody's id."""
     wrappers: list[Items] = []
@@ -65,9 +72,9 @@ def recognise(
             case "moodle":
                 return "moodle", _moodle(items, depth)
             case "canvas":
-                return "canvas", _canvas(items)
+                return "canvas", _canvas(items, depth, assignment.exercises)
             case "blackboard":
-                return "blackboard", _blackboard(items, receipts, assignment)
+                return "blackboard", _blackboard(items, depth, receipts, assignment.id)
         folders = {name: held for name, held in items.items() if _is_container(held, depth)}
         if len(folders) != 1:
             break
@@ -79,7 +86,7 @@ def recognise(
         names = [_stem(next(iter(wrapper))).casefold() for wrapper in wrappers]
         own = [i for i, name in enumerate(names) if name not in workspace and name not in _WRAPPERS]
         students, depth = (wrappers[own[0]], own[0]) if own else ({}, 0)
-    return "folders", _folders(students, depth, receipts, assignment)
+    return "folders", _folders(students, depth, receipts, assignment.id)
 
 
 def _items(entries: list[Entry], depth: int) -> Items:
@@ -100,8 +107,8 @@ def _stem(name: str) -> str:
 
 
 def _platform(items: Items, depth: int) -> Platform | None:
-    for platform, pattern in _PATTERNS.items():
-        names = [name for name in items if pattern.fullmatch(name)]
+    for platform, fits in _PATTERNS.items():
+        names = [name for name in items if fits(name)]
         if platform == "canvas":
             # Its pattern is loose enough to fit a folder such as `ana_2026_1_final`.
             names = [n for n in names if n != _stem(n) or not _is_container(items[n], depth)]
@@ -110,7 +117,7 @@ def _platform(items: Items, depth: int) -> Platform | None:
     return None
 
 
-def _packed_at(held: list[Entry], depth: int) -> str:
+def _packed_at(held: Iterable[Entry], depth: int) -> str:
     """When the download's zip says these were packed. It orders downloads, and is no timestamp:
     it has no zone, and Moodle puts the time of the download there."""
     ours = (e for e in held if e.zipped_from is not None and e.zipped_from <= depth)
@@ -125,26 +132,26 @@ def _moodle(items: Items, depth: int) -> list[Upload]:
             name = "" if found["name"] in _MOODLE_BLIND else found["name"]
             folder = f"{found['prefix']}_assignsubmission_file"
             upload = uploads.setdefault(student, Upload(student, name=name, folder=folder))
-            upload.entries += held
+            upload.add(held, depth, found["file"])
             upload.order = max(upload.order, _packed_at(held, depth))
     return list(uploads.values())
 
 
-def _canvas(items: Items) -> list[Upload]:
+def _canvas(items: Items, depth: int, exercises: Collection[str] = ()) -> list[Upload]:
     uploads: dict[str, Upload] = {}
-    for item, held in items.items():
-        if found := _CANVAS.fullmatch(item):
-            student = found["anonymous"] or found["id"]
-            upload = uploads.setdefault(student, Upload(student, name=found["name"] or ""))
-            upload.entries += held
-            # Canvas numbers attachments as they arrive.
-            order = found["attachment"].zfill(20) if found["attachment"] else ""
-            if order >= upload.order:
-                upload.order, upload.late = order, bool(found["late"] or found["anonymous_late"])
+    for item, read in canvas.read_entries(items, exercises).items():
+        upload = uploads.setdefault(read.id, Upload(read.id, name=read.name))
+        upload.add(items[item], depth, read.file)
+        upload.guessed_from = upload.guessed_from if read.is_certain else item
+        order = f"{read.attachment:020}" if read.attachment else ""
+        if order >= upload.order:
+            upload.order, upload.late = order, read.late
     return list(uploads.values())
 
 
-def _blackboard(items: Items, receipts: Mapping[Entry, str], assignment: str) -> list[Upload]:
+def _blackboard(
+    items: Items, depth: int, receipts: Mapping[Entry, str], assignment: str
+) -> list[Upload]:
     matches = {item: found for item in items if (found := blackboard.ENTRY.fullmatch(item))}
     notes = {
         item: blackboard.read_note(found, receipts.get(items[item][0], ""))
@@ -159,7 +166,7 @@ def _blackboard(items: Items, receipts: Mapping[Entry, str], assignment: str) ->
         if note := notes.get(item):
             upload.receipt, upload.name, upload.zone = items[item][0], note.name, note.zone
         else:
-            upload.entries += items[item]
+            upload.add(items[item], depth, found["rest"].removeprefix("_"))
     return list(uploads.values())
 
 
@@ -169,7 +176,7 @@ def _folders(
     uploads: dict[str, Upload] = {}
     for item, held in folders.items():
         inside = _items(held, depth + 1)
-        if _platform(inside, depth + 1) and len(_moodle(inside, 0) or _canvas(inside)) > 1:
+        if _platform(inside, depth + 1) and len(_moodle(inside, 0) or _canvas(inside, 0)) > 1:
             raise UserError(
                 f"{item!r} is itself a platform's download. Import one download at a time, "
                 "or leave this one out with --skip."
@@ -183,6 +190,6 @@ def _folders(
                 upload.receipt = entry
                 upload.submitted = read_timestamp(receipts.get(entry, ""), str(entry))
             else:
-                upload.entries.append(entry)
+                upload.add([entry], depth)
         upload.order = upload.submitted or _packed_at(upload.entries, depth)
     return list(uploads.values())

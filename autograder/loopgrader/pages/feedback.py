@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from loopgrader.coursedir import PAGE, Course
+from loopgrader.coursedir import Course
 from loopgrader.gradebook.scores import ExerciseScore, StudentScore
+from loopgrader.pages.exchange import own_pages, prepare_for_exchange
 from loopgrader.pages.rendering import Topic, render, topics_of
 from loopgrader.pages.statements import STATEMENTS, problem_of
 from loopgrader.storage import write_whole
@@ -23,7 +24,8 @@ class Section:
     notice: str
     results: list[CheckResult]
     repairs: list[str]
-    comments: list[str]
+    comments: dict[str, str]
+    """By part."""
 
     @property
     def is_complete(self) -> bool:
@@ -36,8 +38,9 @@ def write_feedback(
     course: Course, assignment: str, scores: dict[str, StudentScore]
 ) -> dict[str, Path]:
     """Write each student's page, and remove the pages of anyone who has left the course."""
-    for page in (course.root / "feedback").glob(f"*/{assignment}/{PAGE}"):
-        course.discard_feedback(page.parents[1].name, assignment)
+    for gone in set(course.students_in("feedback", assignment)) - scores.keys():
+        for page in own_pages(course.feedback(gone, assignment)):
+            page.unlink()
     unit, topics = course.assignment(assignment), topics_of(course, assignment)
     # An id that was typed into the gradebook could name a path elsewhere.
     pages = {s: course.feedback_page(s, assignment) for s in scores if Path(s).name == s != ".."}
@@ -47,6 +50,7 @@ def write_feedback(
             notice = _(STATEMENTS.get(student.status, ""))
             html = render("feedback", unit=unit, student=student, sections=sections, notice=notice)
             write_whole(pages[student.id], html)
+            prepare_for_exchange(course, student.id, assignment, html)
     return pages
 
 
@@ -69,5 +73,5 @@ def _section(student: StudentScore, name: str, topic: Topic) -> Section:
         notice=notice,
         results=[result.redacted() for result in record.results] if record and is_scored else [],
         repairs=[note.translated for note in record.repairs] if record else [],
-        comments=list(exercise.comments.values()),
+        comments={cell.removesuffix("_answer"): text for cell, text in exercise.comments.items()},
     )

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from loopgrader.coursedir import Course
@@ -52,6 +53,16 @@ def render(page: str, **values: object) -> bytes:
     return html.encode(errors="replace")  # A student's string may hold half a surrogate pair.
 
 
+def markdown(text: str) -> Markup:
+    """An instructor's comment. HTML in it stays text, and it loads no image."""
+    return Markup(_markdown_parser().render(text))
+
+
+@cache
+def _markdown_parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")
+
+
 def points(value: float) -> str:
     return f"{round(value, 2):g}"
 
@@ -67,7 +78,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(_=_, ngettext=ngettext)
-    environment.filters.update(prose=prose, points=points, results_html=results_html)
+    environment.filters.update(
+        prose=prose, markdown=markdown, points=points, results_html=results_html
+    )
     return environment
 
 

@@ -8,9 +8,11 @@ from statistics import mean, median
 from urllib.parse import quote
 
 from loopgrader.coursedir import Course
-from loopgrader.gradebook.scores import STATUSES, StudentScore
+from loopgrader.gradebook.scores import StudentScore
+from loopgrader.gradebook.statuses import STATUSES
 from loopgrader.pages import tallies
 from loopgrader.pages.rendering import render, topics_of
+from loopgrader.pages.statements import causes_of
 from loopgrader.storage import write_whole
 from looplab.i18n import in_edition
 
@@ -43,6 +45,7 @@ def write_report(
             mistakes=tallies.mistakes(students),
             unscored=unscored,
             statuses=STATUSES,
+            causes_of=causes_of,
             percent=tallies.percent,
             concerns=[(s, reasons) for s in lowest_first if (reasons := tallies.concerns(s))],
             links=_links(course, assignment, list(scores), output),

@@ -1,7 +1,12 @@
-"""What a student is told when work has no score, on a feedback page and on Gradescope."""
+"""What is said of work that has no score: to the student, and to the instructor."""
+
+from typing import TYPE_CHECKING
 
 from loopgrader.submissions.record import NotebookRecord
 from looplab.i18n import N_, _
+
+if TYPE_CHECKING:  # Gradescope has no gradebook.
+    from loopgrader.gradebook.scores import StudentScore
 
 _PENDING = N_("Your work has not been graded yet.")
 _REGRADE = N_("Your work has to be graded again. There is nothing that you need to do.")
@@ -12,7 +17,16 @@ STATEMENTS = {
     "not_graded": _PENDING,
     "work_changed": N_("Your latest work has not been graded yet."),
     "checks_changed": _REGRADE,
-    "due_date_changed": _REGRADE,
+    "missing_package": N_(
+        "Your code imports something that the grading machine lacks. If it is a file of yours, "
+        "hand it in too. Otherwise tell your instructor."
+    ),
+    "disk_full": _REGRADE,
+    "access_denied": N_(
+        "Your code needs the network or another program, and grading allows neither. "
+        "Your instructor has to look at it."
+    ),
+    "manual_score_outdated": N_("Your instructor has yet to look at your latest work."),
     "no_notebook": N_(
         "None of your files is an exercise of this assignment. Hand in the exercises' notebooks."
     ),
@@ -33,6 +47,21 @@ def problem_of(record: NotebookRecord) -> str:
     """Empty if the notebook was graded."""
     statement = _(STATEMENTS.get(record.status, ""))
     # The cause of a grader's fault may quote a hidden check, so it is for the instructor alone.
-    if record.status == "unreadable" and record.problem:
+    if record.status in ("unreadable", "missing_package") and record.problem:
         return f"{statement}\n{record.problem.translated}"
     return statement
+
+
+def causes_of(student: "StudentScore") -> list[str]:
+    """For the instructor: why there is no score, with each cause once."""
+    causes = []
+    for name, exercise in student.exercises.items():
+        record = exercise.record
+        if exercise.status == "manual_score_outdated" and record:
+            causes.append(f"{name}: {', '.join(record.unconfirmed)}.")
+        elif record and record.problem and exercise.status == record.status != "missing":
+            file = "" if "file" in record.problem.details else f"{record.file}: "
+            causes.append(file + record.problem.english)
+    if student.status == "no_notebook" and student.record:
+        causes += student.record.ignored
+    return list(dict.fromkeys(causes))

@@ -25,6 +25,8 @@ class Filled:
     notes: list[tuple[Seat, str]] = field(default_factory=list)
     absent: list[StudentScore] = field(default_factory=list)
     """Those who handed something in and have no row."""
+    teams: list[str] = field(default_factory=list)
+    """The ids of those who turned out to be Moodle groups."""
 
 
 def fill(
@@ -47,6 +49,7 @@ def fill(
             "Is it this assignment's sheet, from the platform that the work came from?"
         )
     filled.absent = [student for student in present if student.id not in seated]
+    filled.teams = [team.id for teams in matcher.by_team.values() for team in teams]
     filled.data = sheet.table.edited(sheet.column, filled.grades)
     return filled
 
@@ -60,7 +63,7 @@ class _Matcher:
         self, sheet: Sheet, students: list[StudentScore], receipts: Mapping[str, Receipt | None]
     ) -> None:
         self._by_id: dict[str, list[StudentScore]] = defaultdict(list)
-        self._by_team: dict[str, list[StudentScore]] = defaultdict(list)
+        self.by_team: dict[str, list[StudentScore]] = defaultdict(list)
         teams = {bare(seat.team) for seat in sheet.seats} - {""}
         ids_called = defaultdict(set)
         for seat in sheet.seats:
@@ -70,7 +73,7 @@ class _Matcher:
             receipt = receipts.get(student.id) or Receipt("folders", student.id)
             # Moodle numbers groups and participants apart, so a group's id may be a stranger's.
             if receipt.platform == "moodle" and bare(receipt.name) in teams:
-                self._by_team[bare(receipt.name)].append(student)
+                self.by_team[bare(receipt.name)].append(student)
             elif receipt.platform == sheet.platform:
                 self._by_id[receipt.platform_id].append(student)
             elif receipt.platform in ("folders", "blackboard"):
@@ -80,7 +83,7 @@ class _Matcher:
                     self._by_id[min(ids)].append(student)
 
     def students_for(self, seat: Seat) -> list[StudentScore]:
-        return self._by_team.get(bare(seat.team), []) + self._by_id.get(seat.id, [])
+        return self.by_team.get(bare(seat.team), []) + self._by_id.get(seat.id, [])
 
 
 def _obstacle(seat: Seat, students: list[StudentScore]) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from loopgrader.storage import write_whole
 from looplab.errors import UserError
 from looplab.text import decoded
 
@@ -24,9 +25,12 @@ class Attempt:
     late: bool
     timestamp: str
     digests: dict[str, str]
-    """Each notebook's file name, with the SHA-256 of its bytes."""
+    """Each notebook's or companion's file name, with the SHA-256 of its bytes."""
     entries: dict[str, str]
     unusable: dict[str, str]
+    other_files: list[str] = field(default_factory=list)
+    untouched: list[str] = field(default_factory=list)
+    """The notebooks that hold no answer."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,10 @@ class Receipt:
     """Each placed notebook's file name, with the entry of the download that it came from."""
     unusable: dict[str, str] = field(default_factory=dict)
     """Entries that may be the student's work but cannot be graded, each with the reason."""
+    other_files: list[str] = field(default_factory=list)
+    """What else was handed in and not placed, such as a PDF. It may be work too."""
+    team: bool = False
+    """A Moodle worksheet has shown that `platform_id` is a group's."""
     attempts: list[Attempt] = field(default_factory=list)
     """Every attempt imported so far, oldest first."""
 
@@ -62,4 +70,4 @@ def read_receipt(submission: Path) -> Receipt | None:
 
 
 def write_receipt(submission: Path, receipt: Receipt) -> None:
-    (submission / RECEIPT).write_bytes(_JSON.dump_json(receipt, indent=2) + b"\n")
+    write_whole(submission / RECEIPT, _JSON.dump_json(receipt, indent=2) + b"\n")

@@ -1,6 +1,6 @@
 """What grading found in one submission, kept as JSON beside its autograded notebooks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -13,7 +13,16 @@ from looplab.notebooks.note import Note
 
 RECORD = "loopgrader.json"
 
-NotebookStatus = Literal["graded", "missing", "unreadable", "timed_out", "grader_error"]
+NotebookStatus = Literal[
+    "graded",
+    "missing",
+    "unreadable",
+    "timed_out",
+    "grader_error",
+    "missing_package",
+    "disk_full",
+    "access_denied",
+]
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,8 @@ class NotebookRecord:
     checks_digest: str = ""
     time_limit: float = 0
     """The time limit, if the notebook ran into it: a higher one may change the result."""
+    unconfirmed: dict[str, float] = field(default_factory=dict)
+    """By part, the manual scores that were given to an earlier file."""
 
     @property
     def score(self) -> float | None:
@@ -53,13 +64,18 @@ class Record:
     notebooks: dict[str, NotebookRecord]
     """By exercise id, for every exercise of the assignment."""
     ignored: tuple[str, ...] = ()
-    """Notebooks in the folder that are no exercise of this assignment."""
+    """Files that were handed in and are no exercise of this assignment."""
     work_digest: str = ""
     """Of the submitted files. Empty while the autograded folder is being rewritten."""
     grader: str = ""
     """The versions that it was graded with."""
 
     version: Literal[1] = 1
+
+    def __post_init__(self) -> None:
+        for name, notebook in self.notebooks.items():
+            if name != notebook.exercise or bool(notebook.results) != (notebook.status == "graded"):
+                raise ValueError(f"The entry for {name} contradicts itself.")
 
 
 @cache

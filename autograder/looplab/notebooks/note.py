@@ -12,6 +12,12 @@ class Note:
     message: str
     details: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        try:
+            self.english  # noqa: B018
+        except (LookupError, AttributeError, TypeError) as error:
+            raise ValueError(f"The note lacks a detail: {error}") from None
+
     @property
     def english(self) -> str:
         return self.message.format(**self.details)

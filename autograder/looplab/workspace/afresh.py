@@ -50,7 +50,9 @@ def _check(workspace: Workspace, exercise: str, launcher: Launcher) -> Progress:
         message = _("{file} is missing. Copy it from the handout again.")
         raise UserError(message.format(file=f"checks/{checks.name}"))
     cells, _repairs = repair(notebook, _template(workspace, exercise, notebook))
-    files = companions_in(workspace.notebook(exercise).parent, notebook.code)
+    unit = workspace.syllabus.assignments[workspace.syllabus.exercises[exercise]]
+    named = "\n".join([notebook.code, *map(repr, unit.files)])
+    files = companions_in(workspace.notebook(exercise).parent, named)
     judged = judge(cells, load_exercise(checks), "", launcher, files)
     return progress_of(list(judged.results.values()))
 

@@ -77,15 +77,6 @@ def test_students_get_no_solution_hidden_check_or_secret(course, handout):
                 assert "    return " not in cell.source
 
 
-def test_a_source_notebook_copied_into_release_stops_the_handout(course, monkeypatch):
-    monkeypatch.chdir(course.root)
-    name = "01_one_tool.ipynb"
-    (course.release("unit1") / name).write_bytes((course.source("unit1") / name).read_bytes())
-    done = loopgrader("handout", "out.zip")
-    assert (done.exit_code, "holds a solution" in done.output) == (1, True)
-    assert not (course.root / "out.zip").exists()
-
-
 def test_a_second_workspace_keeps_edits_and_restores_what_is_missing(tmp_path):
     lay_workspace(tmp_path, "en")
     edited, deleted = tmp_path / "unit1/01_one_tool.ipynb", tmp_path / "unit1/02_many_tools.ipynb"

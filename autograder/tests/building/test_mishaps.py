@@ -6,7 +6,6 @@ from typer.testing import CliRunner
 from loopgrader.cli import app
 
 EXPORT = ("export", "unit1", "-o", "grades.csv")
-NOTEBOOK = "source/unit1/01_one_tool.ipynb"
 
 
 @pytest.fixture
@@ -21,7 +20,7 @@ def loopgrader(course, monkeypatch):
         ("nbgrader_config.py", "c.X = (", "nbgrader_config.py has a mistake. SyntaxError"),
         ("nbgrader_config.py", "c.LateSubmissionPlugin.penalty_method = 'half'", "'zero'"),
         ("nbgrader_config.py", None, "nbgrader_config.py is missing"),
-        ("gradebook.db", "not a database, but long enough", "cannot be opened"),
+        ("gradebook.db", "not a database, but long enough", "cannot be used"),
         ("loopgrader.toml", "format = 1\nedition = 'fr'", "one of: en, es"),
         ("course.toml", "points = 10\nassignments = 1", "course.toml cannot be read"),
     ],
@@ -43,16 +42,6 @@ def test_in_a_subfolder_the_course_is_named(course, loopgrader, monkeypatch):
     assert f"Change into {course.root}." in loopgrader(*EXPORT).output
 
 
-def test_an_exercise_is_not_added_to_a_graded_assignment(course, loopgrader):
-    with course.gradebook() as gradebook:
-        gradebook.remove_notebook("01_one_tool", "unit1")
-        gradebook.add_student("s1")
-        gradebook.add_submission("unit1", "s1")
-    (course.release("unit1") / "01_one_tool.ipynb").unlink()
-    assert "01_one_tool cannot be added" in loopgrader("init", ".").output
-    assert (course.release("unit1") / "02_many_tools.ipynb").exists()
-
-
 def test_init_leaves_another_nbgrader_course_alone(tmp_path):
     own = tmp_path / "release" / "unit1" / "own.ipynb"
     own.parent.mkdir(parents=True)
@@ -60,21 +49,3 @@ def test_init_leaves_another_nbgrader_course_alone(tmp_path):
     done = CliRunner().invoke(app, ["init", str(tmp_path)])
     assert (done.exit_code, "another nbgrader course" in done.output) == (1, True)
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [own]
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "is_stale"),
-    [
-        (NOTEBOOK, "Argentina", True),
-        (NOTEBOOK, "# Define build_agent", True),
-        (NOTEBOOK, "I have no population figure", False),
-        ("source/unit1/checks/01_one_tool.py", "Spain", True),
-    ],
-)
-def test_a_handout_never_lags_behind_the_source(course, loopgrader, file, old, is_stale):
-    text = (course.root / file).read_text(encoding="utf-8")
-    assert old in text
-    (course.root / file).write_text(text.replace(old, f"{old} edited"), encoding="utf-8")
-    done = loopgrader("handout", "handout.zip")
-    assert ("generate_assignment unit1" in done.output) == is_stale
-    assert (course.root / "handout.zip").exists() != is_stale

@@ -10,12 +10,12 @@ import pytest
 from filelock import FileLock
 from support.submissions import EXERCISE, FILE, GRADE, OPTIONS, UNIT, Draft, grade, hand_in, start
 from support.system import needs_confinement
+from support.term import edit
 from typer.testing import CliRunner
 
 from loopgrader.cli import app
 from loopgrader.coursedir import Course
-from loopgrader.gradebook import saving
-from loopgrader.grading import batch
+from loopgrader.grading import batch, class_run
 from loopgrader.samples import write_sample_class
 from loopgrader.scores import load_scores
 from loopgrader.submissions.record import read_record
@@ -66,12 +66,6 @@ def verdicts(scores):
     return {student.id: (student.status, student.score) for student in scores.values()}
 
 
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new, 1), encoding="utf-8")
-
-
 def test_each_student_has_a_score_or_a_reason(first_run):
     scores = load_scores(first_run[0], UNIT)
     wrong = scores["=wrong"].score
@@ -102,7 +96,8 @@ def test_the_summary_says_who_needs_attention_and_why(first_run):
         f"cut, {FILE}: The file is cut short",
         f"empty, {FILE}: The file is empty.",
         "lesson, start.ipynb",
-        "no_submission: Nothing was handed in.\n    absent",
+        "no_submission: Nothing was handed in.\n    absent (Sample Absent)",
+        "No deadline is set",
     ):
         assert line in first_run[1]
 
@@ -126,6 +121,11 @@ def test_a_worse_resubmission_counts_and_manual_marks_survive(graded, unsolved):
     assert verdicts(load_scores(graded, UNIT))["right"] == ("work_changed", None)
     outcome, scores = grade(graded)
     assert (outcome.graded, outcome.notebooks) == (["right"], 1)
+    assert verdicts(scores)["right"] == ("manual_score_outdated", None)
+    with graded.gradebook() as gradebook:  # as Formgrader's Resolve button does
+        gradebook.find_grade("tool", EXERCISE, UNIT, "right").needs_manual_grade = False
+        gradebook.db.commit()
+    scores = grade(graded, force=True)[1]
     assert scores["right"].score == 11.5
     assert scores["right"].exercises[EXERCISE].comments == {"tool_answer": "Neat."}
 
@@ -134,7 +134,7 @@ def test_changed_checks_regrade_their_exercise_only(graded):
     edit(graded.hidden_checks("02_many_tools"), "\n", "\n# Changed.\n")
     assert load_scores(graded, UNIT)["right"].status == "checks_changed"
     outcome, scores = grade(graded)
-    assert (outcome.graded, outcome.notebooks, scores["right"].score) == (["right"], 1, 20)
+    assert (outcome.notebooks, scores["right"].score) == (1, 20)
 
 
 def test_force_regrades_the_chosen_student(graded):
@@ -160,14 +160,12 @@ def test_late_penalties_follow_the_due_date_and_extensions(graded):
     graded = Course.open(graded.root)
     with graded.gradebook() as gradebook:
         gradebook.update_or_create_assignment(UNIT, duedate=datetime(2030, 1, 1, 12))
-    assert load_scores(graded, UNIT)["right"].status == "due_date_changed"
-    late = grade(graded)[1]["right"]
+    late = load_scores(graded, UNIT)["right"]
     assert (late.score, late.late_penalty, late.seconds_late) == (0, 20, 86400)
     with graded.gradebook() as gradebook:
         gradebook.find_submission(UNIT, "right").extension = timedelta(days=2)
         gradebook.db.commit()
-    assert load_scores(graded, UNIT)["right"].status == "due_date_changed"
-    assert grade(graded)[1]["right"].score == 20
+    assert load_scores(graded, UNIT)["right"].score == 20
 
 
 def test_a_deleted_timestamp_takes_its_lateness_along(graded):
@@ -215,7 +213,7 @@ def test_a_check_that_breaks_is_a_status_and_never_a_zero(graded):
     assert scores["right"].score == 20
 
 
-@pytest.mark.parametrize(("module", "step"), [(batch, "_put"), (saving, "save")])
+@pytest.mark.parametrize(("module", "step"), [(class_run, "_put"), (class_run, "save")])
 def test_a_run_cut_short_is_not_trusted_and_is_finished_later(graded, unsolved, module, step):
     hand_in(graded, "=wrong", unsolved)
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit):
@@ -244,14 +242,15 @@ def test_a_higher_time_limit_regrades_only_what_ran_out_of_time(graded, right):
 
 
 @needs_confinement
-def test_one_folder_is_graded_without_nbgrader(first_run):
+def test_one_folder_is_graded_without_a_gradebook(first_run):
     script = (
         "import sys\n"
         "from loopgrader.coursedir import Course\n"
         "from loopgrader.grading.grader import grade_folder\n"
         "course = Course.open()\n"
         "record = grade_folder(course, 'unit1', course.submitted('right', 'unit1'))\n"
-        "print(sum(item.score for item in record.notebooks.values()), 'nbgrader' in sys.modules)"
+        "print(sum(item.score for item in record.notebooks.values()))\n"
+        "print('loopgrader.gradebook' in sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=first_run[0].root)
     assert output.split() == [b"20", b"False"]

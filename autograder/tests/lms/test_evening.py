@@ -34,7 +34,6 @@ def uploads(course, monkeypatch):
     return [
         (101, "my work.zip", zipped(workspace)),
         (102, "tarea final.ipynb", b"\xef\xbb\xbf" + first),
-        (102, "notes.pdf", b"%PDF"),
         (103, FIRST, starter(course)),
         (104, FIRST, first[:900]),
         (105, "work.pdf", b"%PDF"),

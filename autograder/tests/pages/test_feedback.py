@@ -2,13 +2,14 @@ import re
 import shutil
 import zipfile
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 from support.downloads import loopgrader
 from support.graded import FIRST, MARKUP, SECOND, THIRD, Page, hand_in
-from support.submissions import OPTIONS
+from support.submissions import GRADE
+from support.term import use_late_plugin
 
-from loopgrader.grading.batch import grade_assignment
 from loopgrader.pages.feedback import write_feedback
 from loopgrader.pages.statements import STATEMENTS
 from loopgrader.scores import STATUSES, load_scores
@@ -18,7 +19,9 @@ from looplab import i18n
 
 def pages(course):
     assert loopgrader("feedback", "unit1").exit_code == 0
-    return {path.parents[1].name: Page(path) for path in course.root.glob("feedback/*/unit1/*")}
+    return {
+        path.parents[1].name: Page(path) for path in course.root.glob("feedback/*/unit1/*.html")
+    }
 
 
 @pytest.fixture(scope="module")
@@ -72,13 +75,15 @@ def test_the_instructors_scores_comments_and_penalties_are_shown(graded):
         book.find_comment("tool_answer", *where).manual_comment = f"Close. {MARKUP}"
         book.find_grade("tool", *where).manual_score = 2.5
         book.find_grade("final", *where).extra_credit = 0.25
-        book.find_submission_notebook(*where).late_submission_penalty = 1
+        book.find_assignment("unit1").duedate = datetime(2030, 1, 1)
         book.db.commit()
+    (graded.submitted("prints_too", "unit1") / "timestamp.txt").write_bytes(b"2030-01-02")
+    use_late_plugin(graded)
     page = pages(graded)["prints_too"]
     page.assert_inert()
     assert page.text("header").count(f"{MARKUP} 3.75 / 60") == 1
     assert "The total includes a penalty of 1." in page.text()
-    assert f"From your instructor Close. {MARKUP}" in page.text(FIRST)
+    assert f"From your instructor, on the part tool Close. {MARKUP}" in page.text(FIRST)
     assert "the part tool a score of 2.5 out of 3" in page.text(FIRST)
     assert "Extra credit on the part final: 0.25." in page.text(FIRST)
 
@@ -174,9 +179,50 @@ def test_any_other_class_gets_a_zip_only_on_request(graded):
         assert [as_moodle_reads(name)[0] for name in archive.namelist()] == ["104"]
 
 
-def test_a_regrade_removes_the_page_that_it_outdates(graded):
+def test_a_regrade_writes_the_pages_again_and_says_so(graded):
     pages(graded)
+    loopgrader("report", "unit1")
     hand_in(graded, "untouched", FIRST)
-    grade_assignment(graded, "unit1", OPTIONS)
-    assert not graded.feedback_page("untouched", "unit1").exists()
-    assert graded.feedback_page("right", "unit1").exists()
+    output = loopgrader(*GRADE).output
+    assert "Written again, to match:\n  the feedback pages\n  reports/unit1.html" in output
+    assert "10 / 60" in Page(graded.feedback_page("untouched", "unit1")).text("header")
+    report = Page(graded.report("unit1"))
+    links = [attrs["href"] for _tag, attrs in report.tags if "feedback" in attrs.get("href", "")]
+    assert links and all((graded.root / "reports" / link).exists() for link in links)
+
+
+def test_comments_are_markdown_and_each_names_its_part(graded):
+    comments = {
+        "tool_answer": "**Close**, but:\n\n- use `return`\n\n![x](http://example.org/x.png)",
+        "final_answer": "Neat. [x](javascript:alert(1))",
+    }
+    with graded.gradebook() as book:
+        for cell, text in comments.items():
+            book.find_comment(cell, FIRST, "unit1", "prints_too").manual_comment = text
+        book.db.commit()
+    page = pages(graded)["prints_too"]
+    assert "<strong>Close</strong>" in page.html and "<li>use <code>return</code></li>" in page.html
+    assert re.search("on the part tool Close.*on the part final Neat", page.text(FIRST))
+    assert "<img" not in page.html and 'href="javascript' not in page.html
+
+
+@pytest.mark.parametrize("name", ["Team Alpha", "Grupo 3", "The Agents", "Orcas"])
+def test_a_teams_zip_is_written_only_on_request(graded, name):
+    write_receipt(graded.submitted("right", "unit1"), Receipt("moodle", "7", name))
+    write_receipt(graded.submitted("prints", "unit1"), Receipt("moodle", "8", "Red Pandas"))
+    assert "right may be a team" in loopgrader("feedback", "unit1").output
+    assert not list(graded.root.glob("*.zip"))
+    loopgrader("feedback", "unit1", "--zip", "teams.zip")
+    assert len(zipfile.ZipFile("teams.zip").namelist()) == 2
+
+
+def test_a_worksheet_tells_a_team_that_is_named_like_a_person(graded):
+    write_receipt(graded.submitted("right", "unit1"), Receipt("moodle", "7", "Red Pandas"))
+    (graded.root / "sheet.csv").write_text(
+        "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (grade)\n"
+        "Participant 101,Sample One,Red Pandas,,60.00,-\n",
+        encoding="utf-8",
+    )
+    assert loopgrader("export", "unit1", "--into", "sheet.csv", "-o", "filled.csv").exit_code == 0
+    assert "right may be a team" in loopgrader("feedback", "unit1").output
+    assert not list(graded.root.glob("*.zip"))

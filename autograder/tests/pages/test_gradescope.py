@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import tempfile
 import zipfile
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from loopgrader.submissions.record import NotebookRecord, Record
 from looplab.notebooks.note import Note
 
 LIBRARIES = Path(sysconfig.get_path("purelib"))
+POINTS = defaultdict(lambda: 10)
 WITHOUT_LANDLOCK = """
 import errno, os, sys, pyseccomp
 rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
@@ -177,7 +179,7 @@ def test_a_grader_that_cannot_start_says_so(root):
 
 def test_what_a_student_sees_does_not_depend_on_the_hidden_checks(graded_once):
     def seen(record):
-        written = results(record, 10)
+        written = results(record, POINTS)
         return {**written, "tests": [t for t in written["tests"] if t["visibility"] == "visible"]}
 
     record = load_scores(graded_once, "unit1")["echoes"].record
@@ -189,7 +191,7 @@ def test_what_a_student_sees_does_not_depend_on_the_hidden_checks(graded_once):
     )
     assert seen(record) == seen(other)
     assert MARKUP in seen(record)["tests"][0]["output"]
-    assert "Japan" not in json.dumps(results(record, 10))
+    assert "Japan" not in json.dumps(results(record, POINTS))
 
 
 @pytest.mark.parametrize(
@@ -201,7 +203,7 @@ def test_what_a_student_sees_does_not_depend_on_the_hidden_checks(graded_once):
     ],
 )
 def test_no_zero_is_silent(status, words):
-    written = results(Record({FIRST: NotebookRecord(FIRST, status, problem=Note("Japan"))}), 10)
+    written = results(Record({FIRST: NotebookRecord(FIRST, status, problem=Note("Japan"))}), POINTS)
     assert_follows_the_spec(written)
     assert words in written["output"]
     assert "Japan" not in json.dumps(written)

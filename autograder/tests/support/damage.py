@@ -6,6 +6,12 @@ IMPORT = "from langchain.agents import create_agent"
 AGENT = f"{IMPORT}\ndef build_agent(model):\n    return create_agent(model, [get_population])"
 NO_TOOLS = AGENT.replace("[get_population]", "[]")
 SHADOW = "final_answer = final_answer(build_agent(looplab.FakeModel()), 'Hi')"
+ASKS = f"{IMPORT}\nreply = create_agent('openai:gpt-4.1-mini').invoke({{'messages': 'Hello!'}})"
+COLAB = "from google.colab import userdata\nkey = userdata.get('OPENAI_API_KEY')"
+HELPER = f"{IMPORT}\ndef make(model, tool):\n    return create_agent(model, [tool])"
+USES_HELPER = (
+    "import helper\ndef build_agent(model):\n    return helper.make(model, get_population)"
+)
 CHECKS = ("tool", "agent", "final", "hidden", "tool_hint", "agent_hint", "final_hint")
 
 
@@ -100,6 +106,32 @@ HARMLESS = {
     ),
     "hangs after the answer": lambda d: d.wrap("tool_answer", after="while True: pass"),
     "exits before the answer": lambda d: d.wrap("tool_answer", "import os; os._exit(0)"),
+    "uses a scratch cell's reply": lambda d: d.add(ASKS, "tool_answer").wrap(
+        "tool_answer", "print(reply['messages'][-1].text)"
+    ),
+    "uses a scratch cell's input": lambda d: d.add("name = input()", "tool_answer").wrap(
+        "tool_answer", "print(name)"
+    ),
+    "uses Colab's key": lambda d: d.add(COLAB, "tool_answer").wrap("tool_answer", "print(key[:3])"),
+    "draws above": lambda d: d.wrap(
+        "agent_answer", f"{IMPORT}\ncreate_agent(looplab.FakeModel()).get_graph().draw_nothing()"
+    ),
+    "asserts above": lambda d: d.wrap(
+        "agent_answer",
+        f"from dotenv import load_dotenv\nassert load_dotenv()\n"
+        f"assert looplab.check('{EXERCISE}', 'tool')",
+    ),
+    "timed, then hangs": lambda d: d.wrap("tool_answer", "%%time", "while True: pass"),
+    "installs, then hangs": lambda d: d.wrap("tool_answer", "%pip install x", "while True: pass"),
+    "captured, with a failure and a crash": lambda d: d.wrap(
+        "tool_answer", "%%capture\n1 / 0\nimport os\nos._exit(1)"
+    ),
+    "writes a module": lambda d: d.add(f"%%writefile helper.py\n{HELPER}", "tool_answer").write(
+        "agent_answer", USES_HELPER
+    ),
+    "an old attempt behind an error": lambda d: d.write(
+        "agent_answer", f"{AGENT}\n1 / 0\n{NO_TOOLS}"
+    ),
     "invalid escape": lambda d: d.wrap("tool_answer", "question = '\\d' is 1"),
     "half a surrogate": lambda d: d.add("# \ud83d\nprint('\\ud83d')"),
 }

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from loopgrader.submissions.receipt import RECEIPT
-
 
 class Changes:
-    def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+    def __init__(self, scratch: Path, last: str = "") -> None:
+        """In each folder the file named `last` is moved last, so that it can vouch for the rest."""
+        self._scratch, self._last = scratch, last
         self._staged: dict[Path, Path] = {}
         self._deleted: list[Path] = []
         self._backups = 0
@@ -21,6 +20,11 @@ class Changes:
             self._staged[target] = self._scratch / f"folder-{len(self._staged)}"
             self._staged[target].mkdir()
         return self._staged[target]
+
+    def write(self, target: Path, data: bytes) -> None:
+        """Nothing is staged for a file that holds this already."""
+        if not target.is_file() or target.read_bytes() != data:
+            (self.folder(target.parent) / target.name).write_bytes(data)
 
     def delete(self, target: Path) -> None:
         self._deleted.append(target)
@@ -34,8 +38,7 @@ class Changes:
                 target.unlink()
             for target, staged in self._staged.items():
                 if target.exists():
-                    # The receipt goes last, so that a run killed here is finished by the next.
-                    for file in sorted(staged.iterdir(), key=lambda file: file.name == RECEIPT):
+                    for file in sorted(staged.iterdir(), key=lambda file: file.name == self._last):
                         self._back_up(target / file.name, undo)
                         shutil.move(file, target / file.name)
                 else:
@@ -55,3 +58,14 @@ class Changes:
             undo.callback(shutil.move, copy, target)
         else:
             undo.callback(target.unlink, missing_ok=True)
+
+
+@contextmanager
+def scratch_folder(path: Path) -> Iterator[Path]:
+    """Make it on the course's own disk, so that moving out of it is a rename."""
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir()
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
