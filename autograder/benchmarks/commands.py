@@ -37,6 +37,7 @@ def _instructor(scratch: Path) -> Course:
         "init": seconds_for(scratch, "loopgrader", "init", "course"),
         "init --edition es": seconds_for(scratch, "loopgrader", "init", "es", "--edition", "es"),
         "init again": run("init", "."),
+        "release": run("release"),
         "handout": run("handout", "handout.zip"),
         "gradescope": run("gradescope", "unit1", "-o", "bundle.zip"),
         "workspace": run("workspace", "../workspace"),

@@ -111,10 +111,10 @@ def _match_checks(checks: Exercise, source: Notebook, file: str) -> None:
     for cell in tests:
         if cell.grade_id not in checks.parts or re.search(r"(?m)^\s*assert\b", cell.source):
             raise UserError(
-                f"The test cell {cell.grade_id} in {file} has tests of its own, which loopgrader "
-                f'does not run. Write them as checks marked @visible("{cell.grade_id}", '
-                "points=...) and call `looplab.check` in the cell, or delete it, or make it a "
-                f"manually graded cell. {RELEASE_AGAIN}"
+                f"The test cell {cell.grade_id} in {file} has no checks, or has `assert` lines, "
+                "which loopgrader does not run. Write its tests as checks of that part, and call "
+                "`looplab.check` in the cell; or delete the cell, or make it a manually graded "
+                f"one. {RELEASE_AGAIN}"
             )
     if checks.parts != (points := {cell.grade_id: cell.marks.get("points") for cell in tests}):
         raise UserError(

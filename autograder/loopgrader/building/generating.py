@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import logging
+import os
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -46,7 +47,8 @@ def generate(
             try:
                 super().convert_single_notebook(file)
             except Exception as error:  # nbgrader would only log it
-                causes.append(f"{names[Path(file).stem]}: {str(error).partition(chr(10))[0]}")
+                first_line = str(error.__context__ or error).partition("\n")[0]
+                causes.append(f"{os.path.relpath(names[Path(file).stem], root)}: {first_line}")
                 raise
 
     causes: list[str] = []

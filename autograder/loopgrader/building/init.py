@@ -47,8 +47,22 @@ def init_course(
         course.secret_file.write_text(secrets.token_hex(16) + "\n", encoding="utf-8")
     for top in course.tops("submitted"):
         top.mkdir(parents=True, exist_ok=True)
-    release(course)
+    if incomplete := _not_released(course):
+        release(course, incomplete)
     return course, kept
+
+
+def _not_released(course: Course) -> list[str]:
+    """The others may hold edits that the instructor is not ready to release."""
+    with course.gradebook() as gradebook:
+        known = {(one.name, row.name) for one in gradebook.assignments for row in one.notebooks}
+    lacking = (
+        unit
+        for exercise, unit in course.syllabus.exercises.items()
+        if (unit, exercise) not in known
+        or not (course.release(unit) / f"{exercise}.ipynb").exists()
+    )
+    return list(dict.fromkeys(lacking))
 
 
 def code_stub(edition: str) -> str:

@@ -16,7 +16,9 @@ def grade(
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
     time_limit: Annotated[
         float,
-        typer.Option(min=0.5, help="CPU seconds for a cell or a check. Other time limits follow."),
+        typer.Option(
+            min=0.5, help="CPU seconds for a statement or check. Other time limits follow."
+        ),
     ] = Limits.cpu_seconds,
     unconfined: Annotated[
         bool,

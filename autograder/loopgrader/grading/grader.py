@@ -242,7 +242,8 @@ def _blank(released: Released, record: NotebookRecord) -> Graded:
 def _hindered(record: NotebookRecord, obstacle: Obstacle, code: str) -> NotebookRecord:
     assert obstacle.kind != "time"
     # The child gives the name, and could spell a hidden input with it.
-    is_own = all(part in re.findall(r"\w+", code) for part in obstacle.package.split("."))
+    imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^[ \t]*(?:from|import) .*", code)))
+    is_own = all(part in imported for part in obstacle.package.split("."))
     package = obstacle.package if is_own else ""
     message = UNNAMED_PACKAGE if obstacle.package and not package else HINDERED[obstacle.kind]
     problem = Note(message, {"package": package[:100]})

@@ -119,7 +119,11 @@ class StartPage:
             "`{file}` holds {count} notebooks, as last saved. Upload this file.",
             count,
         )
-        done = [("good", "✓ " + wording.format(file=file, count=count))] if count else []
+        news = "✓ " + wording.format(file=file, count=count)
+        if parcel.companions:
+            also = _("It also holds these files, which your code uses: {files}.")
+            news += " " + also.format(files=", ".join(parcel.companions))
+        done = [("good", news)] if count else []
         return [*done, *(("bad", f"✗ {warning}") for warning in parcel.warnings)]
 
     def _parcel_html(self, parcel: Parcel) -> Markup:

@@ -49,6 +49,8 @@ def _configuration(edition: str) -> dict[str, object]:
         "labconfig/default_setting_overrides.json": {
             "@jupyterlab/translation-extension:plugin": {"locale": _LANGUAGE_PACKS[edition]},
             "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+            # A notebook shows before Lab has read its kernel's name. Run would then ask for one.
+            "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
             "@jupyterlab/mainmenu-extension:plugin": {"menus": menus},
         },
         "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},

@@ -19,6 +19,8 @@ class Parcel:
     notebooks: list[str]
     """Empty when there was nothing to pack, and so no zip was written."""
     warnings: list[str]
+    companions: tuple[str, ...] = ()
+    """The other files in it, which the notebooks use."""
 
 
 def pack(workspace: Workspace) -> list[Parcel]:
@@ -47,7 +49,7 @@ def _pack(workspace: Workspace, unit: Assignment) -> Parcel:
         message = _("{file} could not be written: {reason}")
         problem = message.format(file=workspace.relative(path), reason=error.strerror)
         return Parcel(path, [], [problem, *warnings])
-    return Parcel(path, [notebook.name for notebook in sound], warnings)
+    return Parcel(path, [notebook.name for notebook in sound], warnings, tuple(files))
 
 
 def _write(path: Path, notebooks: list[Path], files: dict[str, bytes]) -> None:

@@ -1,6 +1,5 @@
 """A student's first hour, in JupyterLab opened on the handout."""
 
-import contextlib
 import re
 import zipfile
 
@@ -38,13 +37,8 @@ class Lab:
             "data-status", "idle"
         )
         prompt = self.notebook.locator(".jp-CodeCell .jp-InputPrompt").first
-        # The indicator reads "idle" before there is a kernel too, and then JupyterLab runs nothing.
-        for _attempt in range(10):
-            self.menu(*command)
-            with contextlib.suppress(AssertionError):
-                expect(prompt).to_have_text(re.compile(r"\d"), timeout=10_000)
-                return
-        pytest.fail(f"{name} did not run.")
+        self.menu(*command)
+        expect(prompt).to_have_text(re.compile(r"\d"))
 
     def cell(self, position):
         return self.notebook.locator(".jp-Cell").nth(position)
@@ -88,6 +82,21 @@ def test_a_spanish_workspace_opens_in_spanish(spanish_course, tmp_path):
         expect(page.locator(".jp-Dialog")).to_have_count(0)
     log = (tmp_path / "jupyter/server.log").read_bytes()
     assert re.findall(rb"nbgrader_config|eavesdropping|Traceback", log) == []
+
+
+def test_running_at_once_asks_for_no_kernel(pristine_course, tmp_path):
+    """On a notebook's first opening, Lab makes a checkpoint before it chooses the kernel."""
+    handout = unpacked_handout(pristine_course, tmp_path)
+    server = jupyter_server(handout, tmp_path / "jupyter", module="looplab lab")
+    with server as jupyter, browser_page() as page:
+        held = []
+        page.route(re.compile("checkpoints"), lambda route: held.append(route))
+        page.goto(jupyter.url(""))
+        expect(page.locator(".jp-CodeCell")).to_be_visible()
+        with page.expect_request(lambda r: r.method == "POST" and "api/sessions" in r.url):
+            Lab(page).menu("Run", "Run All Cells")
+        expect(page.locator(".jp-Dialog")).to_have_count(0)
+        assert held
 
 
 def test_a_student_takes_a_lesson_solves_a_part_and_hands_in(pristine_course, tmp_path):

@@ -3,6 +3,7 @@ import zipfile
 import nbformat
 import pytest
 from support.exercises import exercise_of
+from support.term import edit
 from typer.testing import CliRunner
 
 from loopgrader.building.handout import lay_workspace
@@ -22,7 +23,7 @@ def test_init_again_keeps_grades_submissions_edits_and_the_secret(course):
     work = course.submitted("s1", "unit1") / "01_one_tool.ipynb"
     work.parent.mkdir(parents=True)
     work.write_text("the student's work", encoding="utf-8")
-    course.hidden_checks("01_one_tool").write_text("# edited", encoding="utf-8")
+    edit(course.hidden_checks("01_one_tool"), "\n", "\n# Edited.\n")
     with course.gradebook() as gradebook:
         gradebook.add_student("s1")
         gradebook.add_submission("unit1", "s1")

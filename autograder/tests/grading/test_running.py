@@ -1,7 +1,6 @@
 """A statement costs only what depends on it, and the machine's faults cost nothing."""
 
 import shutil
-from dataclasses import replace
 
 import pytest
 from support.damage import AGENT, ASKS, HELPER, IMPORT, USES_HELPER
@@ -185,4 +184,4 @@ def test_a_hidden_input_cannot_leave_as_a_packages_name(grader, right):
     spy = "    if country not in ('Spain', 'Atlantis'): __import__(country)\n    if country"
     record = run(grader, right.write("tool_answer", source.replace("    if country", spy))).record
     assert record.status == "missing_package"
-    assert "Japan" not in repr(replace(record, repairs=()))
+    assert "Japan" not in repr(record)

@@ -77,7 +77,7 @@ def test_too_many_files(tmp_path, monkeypatch, limit, cause):
     monkeypatch.setattr(archives, limit, 99)
     download = saved_zip(tmp_path / "d.zip", {f"a/{n}": b"" for n in range(100)})
     with pytest.raises(UserError, match=cause):
-        list(Walk(bool, tmp_path)(download))
+        list(Walk(lambda path: 2**30, tmp_path)(download))
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
@@ -86,7 +86,7 @@ def test_a_zip_that_understates_its_size_takes_little_memory(tmp_path, method):
     info.compress_type = method
     (tmp_path / "d.zip").write_bytes(declaring(100, zipped({info: bytes(30 * MB)})))
     tracemalloc.start()
-    [(entry, data)] = Walk(bool, tmp_path)(tmp_path / "d.zip")
+    [(entry, data)] = Walk(lambda path: 2**30, tmp_path)(tmp_path / "d.zip")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (bool(entry.problem), data) == (True, None)
@@ -102,7 +102,7 @@ def test_random_damage_to_an_inner_zip_never_crashes(tmp_path):
             data[chance.randrange(len(data))] = chance.randrange(256)
         download = saved_zip(tmp_path / "d.zip", {"w.zip": bytes(data)})
         try:
-            problems |= {entry.problem for entry, _ in Walk(bool, tmp_path)(download)}
+            problems |= {entry.problem for entry, _ in Walk(lambda path: 2**30, tmp_path)(download)}
         except UserError as refusal:
             assert "--skip" in str(refusal)
     assert {"a damaged zip", "damaged inside its zip"} <= problems
@@ -111,7 +111,7 @@ def test_random_damage_to_an_inner_zip_never_crashes(tmp_path):
 def test_a_password_is_named(tmp_path):
     head, mark, record = zipped({FIRST: b"{}"}).partition(b"PK\x01\x02")
     (tmp_path / "d.zip").write_bytes(head + mark + record[:4] + b"\x01" + record[5:])
-    [(entry, _)] = Walk(bool, tmp_path)(tmp_path / "d.zip")
+    [(entry, _)] = Walk(lambda path: 2**30, tmp_path)(tmp_path / "d.zip")
     assert entry.problem == "locked with a password"
 
 

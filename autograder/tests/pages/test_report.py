@@ -32,7 +32,7 @@ def test_the_report_has_the_classes_figures(graded):
     assert "2 students The tool returned nothing" in page.text("mistakes")
     assert "Lesson 1: Your first agent 2 in 01_one_tool" in page.text("mistakes")
     attention = page.text("attention")
-    assert "prints 03_inspect_flow: The file is cut short" in attention
+    assert "prints 03_inspect_flow.ipynb: The file is cut short" in attention
     assert f"{MARKUP} untouched0Under half marks. Not started: 01_one_tool." in attention
 
 

@@ -129,6 +129,14 @@ def test_without_its_template_a_notebook_is_checked_as_it_stands(workspace, solv
     assert checked(workspace, solved).score == 6
 
 
+def test_packing_names_the_module_that_it_takes_along(workspace, solved, capsys):
+    solved.cells.append(new_code_cell("import helper"))
+    nbformat.write(solved, workspace.notebook(EXERCISE))
+    (workspace.root / "unit1/helper.py").touch()
+    assert main(["pack"]) == 0
+    assert "which your code uses: helper.py." in capsys.readouterr().out
+
+
 def test_packing_names_a_copy_that_it_leaves_out(workspace, capsys):
     shutil.copy(workspace.notebook(EXERCISE), f"unit1/{EXERCISE}-Copy1.ipynb")
     assert main(["pack"]) == 0
