@@ -29,7 +29,7 @@ class Assignment:
 @dataclass(frozen=True)
 class Syllabus:
     edition: str
-    points: int
+    points: float
     """What every exercise is worth."""
     assignments: dict[str, Assignment]
     files: tuple[str, ...] = ()
@@ -66,7 +66,7 @@ def load_syllabus(folder: Path) -> Syllabus:
     if odd := [name for name in (*assignments, *listed, *lessons) if not _NAME.fullmatch(name)]:
         raise ValueError(f"{odd[0]!r} must be a plain name, with no folder")
     edition = manifest.get("edition", EDITIONS[0])
-    return Syllabus(edition, manifest["points"], assignments, _paths(manifest))
+    return Syllabus(edition, float(manifest["points"]), assignments, _paths(manifest))
 
 
 def _paths(table: dict[str, Any]) -> tuple[str, ...]:
