@@ -4,6 +4,10 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WORKSPACE ?= workspace$(if $(filter-out en,$(EDITION)),-$(EDITION))
 INSTALLED := $(VENV)/installed
+FOR_STUDENTS := $(VENV)/installed-for-students
+PINS := $(VENV)/pins.txt
+# pip stands in where uv cannot run, or where only pip knows the way to the package index.
+install = "$(BIN)/python" -m uv pip install --quiet $(2) $(1) || "$(BIN)/python" -m pip install --quiet $(1)
 NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
 
 .PHONY: help setup lab test test-slow demo lint bench outputs catalogue pins
@@ -13,13 +17,23 @@ help: ## list the targets
 
 setup: $(INSTALLED) ## only install
 
-$(INSTALLED): requirements.txt pyproject.toml
+$(PINS): requirements.txt pyproject.toml
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.12')"
 	test -d "$(BIN)" || $(PYTHON) -m venv "$(VENV)"
-	"$(BIN)/python" -m pip install --quiet -r requirements.txt
+	sed '/^-e/d' requirements.txt > "$@.new"
+	-"$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c "$@.new" uv
+	mv "$@.new" "$@"
+
+$(INSTALLED): $(PINS)
+	$(call install,-r requirements.txt,--compile-bytecode)
+	touch "$@" "$(FOR_STUDENTS)"
+
+# Python compiles only what a student uses, as it is first used, unless it is told to keep nothing.
+$(FOR_STUDENTS): $(PINS)
+	$(call install,-c "$(PINS)" -e .,$(if $(PYTHONDONTWRITEBYTECODE),--compile-bytecode))
 	touch "$@"
 
-lab: setup ## open the course in JupyterLab; EDITION=es for Spanish
+lab: $(FOR_STUDENTS) ## open the course in JupyterLab; EDITION=es for Spanish
 	"$(BIN)/loopgrader" workspace "$(WORKSPACE)" --edition $(EDITION)
 	cd "$(WORKSPACE)" && "$(BIN)/python" -m looplab lab $(ARGS)
 
@@ -49,7 +63,7 @@ outputs: setup ## store the notebooks' outputs, which nbval compares; ONLY=03_ f
 catalogue: setup ## bring the Spanish catalogue up to date with the English
 	"$(BIN)/python" -m loopgrader.building.catalogue
 
-pins: ## pin requirements.txt afresh from pyproject.toml; needs uv
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
-		--no-header --quiet -o requirements.txt
+pins: $(PINS) ## pin requirements.txt afresh from pyproject.toml
+	"$(BIN)/python" -m uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --no-header --quiet -o requirements.txt
 	echo "-e ." >> requirements.txt

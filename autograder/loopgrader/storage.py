@@ -1,21 +1,5 @@
-"""Writing a file safely, and telling whether content has changed."""
+"""The kit's way of writing a file and of telling a change, which the grader shares."""
 
-import hashlib
-import os
-from collections.abc import Iterable
-from pathlib import Path
+from looplab.disk import digest_of, write_whole
 
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A reader, or a run after a crash, finds the old file or the new one and never half."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{os.getpid()}")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def digest_of(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+__all__ = ["digest_of", "write_whole"]

@@ -1,19 +1,25 @@
 """`check`, `check_hidden` and `hint`, as a notebook's cells call them."""
 
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from looplab.checking.cells import without_left_overs
 from looplab.checking.exercise import HIDDEN_PART, Check, Exercise, load_exercise
-from looplab.checking.mistakes import CHECK_BROKE
+from looplab.checking.mistakes import CHECK_BROKE, MISSING_NAME, NOT_STARTED
 from looplab.checking.observer import Observer
 from looplab.checking.results import CheckResult
-from looplab.host import ipython_shell
+from looplab.host import ipython_shell, is_grading
 from looplab.i18n import _
 from looplab.syllabus import find_upwards
-from looplab.views.present import present
+from looplab.views.markup import prose, tag, view
+from looplab.views.present import bundle_of, present
 from looplab.views.verdicts import results_bundle
+from looplab.workspace.unrun import NOT_RUN, CellsAbove
+
+_UNDEFINED = (MISSING_NAME.code, NOT_STARTED.code)
 
 
 class Score(float):
@@ -29,8 +35,18 @@ class Score(float):
 
 def check(exercise: str, part: str) -> Score:
     """Run the visible checks of one part on what the notebook has defined so far."""
-    checks = _load(exercise, part).checks_of(part)
-    return _judge(checks, sys._getframe(1).f_globals)
+    checks, namespace = _load(exercise, part).checks_of(part), sys._getframe(1).f_globals
+    if "NBGRADER_EXECUTION" in os.environ or is_grading():  # The notebook runs from the top.
+        return _judge(checks, namespace)
+    above = CellsAbove(_find("checks", exercise).parents[1] / f"{exercise}.ipynb", part)
+    with without_left_overs(namespace):
+        results = [_result(item, namespace, "") for item in checks]
+    if above.need_running(namespace):
+        results = [
+            item.failed(NOT_RUN) if result.mistake in _UNDEFINED else result
+            for item, result in zip(checks, results, strict=True)
+        ]
+    return _shown(results, dict.fromkeys(above.warnings()))
 
 
 def check_hidden(exercise: str) -> Score:
@@ -70,8 +86,13 @@ def _find(kind: str, exercise: str) -> Path:
 
 
 def _judge(checks: Sequence[Check], namespace: dict[str, Any], secret: str = "") -> Score:
-    results = [_result(item, namespace, secret) for item in checks]
+    return _shown([_result(item, namespace, secret) for item in checks])
+
+
+def _shown(results: Sequence[CheckResult], warnings: Iterable[str] = ()) -> Score:
     _drop_stray_output()
+    for warning in warnings:
+        present(bundle_of(warning, view("start", tag("div", "news wait", prose(warning)))))
     present(results_bundle(results))
     return Score(sum(result.score for result in results))
 

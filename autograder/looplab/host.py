@@ -6,6 +6,7 @@ from typing import Any
 
 GRADING_ADDRESS = ("127.0.0.1", 1)
 """Stands for the simulator under the grader, which never opens it."""
+_PLAIN = {"✓": "+", "✗": "x", "○": "o", "◐": "~", "→": "->", "·": "-", "\u00a0": " "}
 
 
 def is_grading() -> bool:
@@ -20,6 +21,8 @@ def ipython_shell() -> Any:
 
 
 def print_safely(text: str) -> None:
-    """A letter that the console cannot show becomes a question mark."""
+    """What the console cannot show becomes a plainer sign, or else a question mark."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    lacking = {ord(s): plain for s, plain in _PLAIN.items() if not s.encode(encoding, "ignore")}
+    text = text.translate(lacking)
     print(text.encode(encoding, "replace").decode(encoding))

@@ -10,14 +10,26 @@ from loopgrader.building.generating import generate
 from loopgrader.building.init import code_stub, write_missing
 from loopgrader.building.kit import kit_files
 from loopgrader.building.release import ReleaseOutcome, release
-from loopgrader.content import CONTENT
+from loopgrader.content import CONTENT, files_under
 from loopgrader.coursedir import Course
 from loopgrader.exercises import load_released
-from loopgrader.named_files import course_wide_files, installed_lesson_files
-from loopgrader.storage import write_whole
+from loopgrader.named_files import course_wide_files
+from loopgrader.storage import digest_of, write_whole
+from looplab.i18n import N_, translations
 from looplab.notebooks.companions import CHECKS
 from looplab.notebooks.template import template_json
-from looplab.syllabus import load_syllabus
+from looplab.syllabus import MANIFEST
+from looplab.workspace.folder import KIT_CODE, ORIGINALS, STATE
+from looplab.workspace.laying import Laid, lay_out, originals_in
+from looplab.workspace.updating import refuse_another_edition, take_in
+
+# The kit lays out the rest, so that a handout unzipped over an older one replaces no answer.
+_FIRST_NEEDED = ("README.md", MANIFEST, "start.ipynb")
+_README = N_(
+    "This folder holds your work. To open it, run `make lab` in the repository as you did "
+    "before, or run `python -m looplab lab` here with the Python that has the course installed. "
+    "Either opens `start.ipynb`, which has the course map and your progress."
+)
 
 
 def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
@@ -39,23 +51,39 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
 
 def write_handout(course: Course, out: Path, assignments: list[str]) -> ReleaseOutcome:
     outcome = release(course, assignments)
+    files = student_files(course, assignments)
+    at_the_top = {name: files[name] for name in _FIRST_NEEDED if name in files}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in (student_files(course, assignments) | kit_files(course.edition)).items():
+        for name, data in (at_the_top | _as_originals(files) | kit_files(course.edition)).items():
             archive.writestr(name, data)
     write_whole(out, buffer.getvalue())
     return outcome
 
 
-def lay_workspace(folder: Path, edition: str) -> None:
-    """Add what the workspace lacks, and leave every existing file as it is."""
-    syllabus = load_syllabus(CONTENT)
-    needed = ["start.ipynb", *installed_lesson_files(syllabus.lessons)]
-    for exercise, unit in syllabus.exercises.items():
-        needed += [f"{unit}/{exercise}.ipynb"]
-        needed += [f"{unit}/{CHECKS}/{exercise}.{kind}" for kind in ("py", "json")]
-    if all((folder / name).exists() for name in needed):
-        return
+def lay_workspace(folder: Path, edition: str) -> Laid:
+    """Make the workspace, or update it as a newer handout would."""
+    refuse_another_edition(folder, edition)
+    stamp = folder / STATE / "built_from.txt"
+    if stamp.is_file() and stamp.read_bytes() == _build_digest(folder):
+        return lay_out(folder, restore=True)
+    laid = take_in(folder, _as_originals(_installed_course(edition)))
+    write_whole(stamp, _build_digest(folder))
+    return laid
+
+
+def _as_originals(files: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{ORIGINALS}/{name}": data for name, data in files.items()}
+
+
+def _build_digest(workspace: Path) -> bytes:
+    """Building takes seconds. It is needed once its inputs change, or its result is harmed."""
+    inputs = (CONTENT, Path(__file__).parent, KIT_CODE / "notebooks")
+    sources = [path.read_bytes() for folder in inputs for path in files_under(folder)]
+    return digest_of([*sources, *originals_in(workspace).values()]).encode()
+
+
+def _installed_course(edition: str) -> dict[str, bytes]:
     from traitlets.config import Config
 
     # With no nbgrader_config.py, so that the user's settings for real courses play no part.
@@ -63,8 +91,10 @@ def lay_workspace(folder: Path, edition: str) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         course = Course(Path(scratch), edition)
         write_missing(course.root, course_files(course))
-        for unit in syllabus.assignments:
+        for unit in course.syllabus.assignments:
             sources = {path: path.read_bytes() for path in course.source(unit).glob("*.ipynb")}
             made = generate(course.root, config, unit, sources)
             write_missing(course.release(unit), {f"{e}.ipynb": made[e].data for e in made})
-        write_missing(folder, student_files(course, list(syllabus.assignments)))
+        files = student_files(course, list(course.syllabus.assignments))
+    readme = f"# Looplab\n\n{translations(edition).gettext(_README)}\n"
+    return files | {"README.md": readme.encode()}

@@ -19,6 +19,7 @@ from typing import IO
 
 from looplab.errors import UserError
 from looplab.notebooks.reader import MAX_BYTES as MAX_NOTEBOOK
+from looplab.workspace.folder import BACKUPS, ORIGINALS, STATE
 
 MB = 2**20
 MAX_FILE = 2048 * MB
@@ -34,6 +35,7 @@ FREE_GROWTH, MAX_GROWTH = 256 * MB, 50
 _CLUTTER = re.compile(
     r"__MACOSX|__pycache__|\.ipynb_checkpoints|\.virtual_documents|\.git|\.idea|\.vscode|\.Trash.*"
     r"|\.venv.*|\.conda|site-packages|node_modules|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini"
+    rf"|{re.escape(STATE)}|{BACKUPS}|{ORIGINALS.rpartition('/')[2]}"
 )
 _NOTEBOOK_NAME = re.compile(r"(?is).*(\.ipynb.*|\.json|\.txt)|[^.]*")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")

@@ -2,13 +2,29 @@
 
 import linecache
 import re
+import time
 import traceback
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from looplab.checking.results import MAX_TEXT, StudentError
-from looplab.syntax import bound_names, parsed
+from looplab.syntax import bound_names, defined_names, parsed
 
 _failures: dict[str, tuple[str, BaseException]] = {}
+
+
+class LastRun(NamedTuple):
+    source: str
+    error: BaseException | None
+    when: float
+
+
+_runs: dict[str, LastRun] = {}
+_definers: dict[str, str | None] = {}
+"""By name, the id of the cell that last defined it."""
+_left_over: dict[str, BaseException | None] = {}
+"""Names that their cell's last run did not define, with the error that stopped it."""
 
 
 def watch(shell: Any) -> None:
@@ -20,6 +36,42 @@ def _after_cell(result: Any) -> None:
     if result is not None and result.info is not None:
         error = result.error_before_exec or result.error_in_exec
         note_failure(result.info.raw_cell, error, result.info.cell_id)
+        _note_run(LastRun(result.info.raw_cell, error, time.time()), result.info.cell_id)
+
+
+def _note_run(run: LastRun, cell_id: str | None) -> None:
+    _runs[cell_id or run.source] = run
+    meant, reached = defined_names(run.source), _part_that_ran(run)
+    meant |= {name for name, definer in _definers.items() if cell_id and definer == cell_id}
+    _left_over.update(dict.fromkeys(meant, run.error))
+    for name in bound_names(reached):
+        _left_over.pop(name, None)
+        _definers.pop(name, None)
+    _definers.update(dict.fromkeys(defined_names(reached), cell_id))
+
+
+def _part_that_ran(run: LastRun) -> str:
+    if run.error is None:
+        return run.source
+    frames = traceback.walk_tb(run.error.__traceback__)
+    stop = next((line for frame, line in frames if frame.f_code.co_name == "<module>"), 1)
+    tree = parsed(run.source)
+    ends = [part.end_lineno or 0 for part in tree.body] if tree else [stop - 1]
+    return "\n".join(run.source.split("\n")[: max((n for n in ends if n < stop), default=0)])
+
+
+def last_run(cell_id: str, source: str) -> LastRun | None:
+    return _runs.get(cell_id) or _runs.get(source)
+
+
+@contextmanager
+def without_left_overs(namespace: dict[str, Any]) -> Iterator[None]:
+    """Put aside the definitions that the notebook's code, as it last ran, no longer makes."""
+    aside = {name: namespace.pop(name) for name in _left_over if name in namespace}
+    try:
+        yield
+    finally:
+        namespace.update(aside)
 
 
 def note_failure(source: str, error: BaseException | None, cell_id: str | None = None) -> None:
@@ -30,11 +82,14 @@ def note_failure(source: str, error: BaseException | None, cell_id: str | None =
 
 
 def forget_failures() -> None:
-    _failures.clear()
+    for noted in (_failures, _runs, _definers, _left_over):
+        noted.clear()
 
 
 def failure_behind(name: str) -> BaseException | None:
     """The error of the latest failed cell or statement that was meant to define `name`."""
+    if stopped_by := _left_over.get(name):
+        return stopped_by
     word = re.escape(name)
     definition = rf"\b(def|class|import)\b[^\n(#]*\b{word}\b|^{word}\s*[:=]"
     # An untouched starter holds no definition yet, only a comment that asks for one.

@@ -17,7 +17,6 @@ MAX_SOURCE = 2 * 2**20
 MAX_VALUES, MAX_CONTAINERS = 12_000_000, 2_000_000
 """In the JSON, outputs included. Each takes many times its bytes in memory."""
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_LONGEST_VALUE = 20
 
 EMPTY = N_("The file is empty.")
 DAMAGED = N_("The file is cut short or damaged, or it is not a notebook.")
@@ -38,8 +37,6 @@ class Cell:
     id: str = ""
     marks: dict[str, Any] = field(default_factory=dict)
     """nbgrader's metadata."""
-    value: str = ""
-    """The start of the value that it showed when it was saved. No grade may rest on it."""
 
     @property
     def grade_id(self) -> str:
@@ -120,15 +117,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         source=source.encode(errors="replace").decode(),  # JSON allows half a surrogate pair
         id=_text_at(cell, "id") or _text_at(cell, "metadata", "id"),
         marks=marks if isinstance(marks := _at(cell, "metadata", "nbgrader"), dict) else {},
-        value=_value(cell.get("outputs")),
     )
-
-
-def _value(outputs: Any) -> str:
-    match outputs:
-        case [*_, {"output_type": "execute_result", "data": {"text/plain": str(v) | [str(v)]}}]:
-            return v[:_LONGEST_VALUE]
-    return ""
 
 
 def _at(value: Any, *keys: str) -> Any:

@@ -49,7 +49,7 @@ class Placed:
 
 def repair(notebook: Notebook, template: Template) -> tuple[list[Placed], list[Note]]:
     """Every given, answer and test cell appears once. No code of the student's is dropped."""
-    slots = _identify(notebook.cells, template)
+    slots = identify(notebook.cells, template)
     pairs = list(zip(notebook.cells, slots, strict=True))
     cells = [
         Placed(cell.kind, cell.source, slot, is_of_a_release=cell.fits_checksum)
@@ -80,7 +80,8 @@ def _same(one: str, other: str) -> bool:
     return one.split() == other.split()
 
 
-def _identify(cells: tuple[Cell, ...], template: Template) -> list[Slot | None]:
+def identify(cells: tuple[Cell, ...], template: Template) -> list[Slot | None]:
+    """The slot that each cell stands for, or is a copy of."""
     by_grade_id = {slot.cell.grade_id: slot for slot in template if slot.cell.grade_id}
     by_id = {slot.cell.id: slot for slot in template if slot.cell.id}
     by_source = {slot.cell.source.strip(): slot for slot in template}

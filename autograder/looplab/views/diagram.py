@@ -38,6 +38,7 @@ class Diagram:
         nodes = (self._node(node, node in active) for node in self._labels)
         width, height = round(self._layout.width) + 2 * _MARGIN, self._layout.height + 8
         links = ", ".join(" → ".join(map(self._labels.__getitem__, e)) for e in self._conditional)
+        in_words = _("The graph: {edges}").format(edges=links)
         picture = tag(
             "svg",
             "",
@@ -46,11 +47,12 @@ class Diagram:
             viewBox=f"{-_MARGIN} -4 {width} {height}",
             width=width,
             role="img",
-            aria_label=_("The graph: {edges}").format(edges=links),
+            aria_label=in_words,
             fill="none",
             text_anchor="middle",
         )
-        return view("graph", picture)
+        # An untrusted notebook loses both SVG and styles, and then shows only the words.
+        return view("graph", tag("div", "", picture, hidden=""), tag("p", "", in_words))
 
     def _node(self, node: str, lit: bool) -> Markup:
         x, y = self._layout.centres[node]

@@ -1,65 +1,58 @@
 """Check saved notebooks as the grader will: mended, from the top, each in a new process."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from looplab.checking.exercise import load_exercise
 from looplab.errors import UserError
 from looplab.i18n import _, current_edition
-from looplab.notebooks.companions import companions_in
-from looplab.notebooks.reader import Notebook
-from looplab.notebooks.repair import repair
-from looplab.notebooks.template import Template, template_json, template_of
 from looplab.running.faults import TOO_SLOW, OutOfTime
 from looplab.running.judge import BrokenCheck, judge
 from looplab.running.launchers import Launcher, available_cores, open_launcher
 from looplab.running.limits import Limits
-from looplab.workspace.folder import Workspace, read_saved
-from looplab.workspace.progress import Progress, progress_of
+from looplab.workspace.folder import Workspace
+from looplab.workspace.progress import Progress, remember
+from looplab.workspace.saved_work import SavedWork, saved_work
 
 MOST_PROCESSES = 4
 
 
 def check_afresh(
-    workspace: Workspace, limits: Limits | None = None
+    workspace: Workspace, limits: Limits | None = None, only: Sequence[str] = ()
 ) -> Iterator[tuple[str, Progress]]:
-    """Each exercise with its progress, in order, as soon as it is known."""
+    """Each exercise with its progress, in order, as soon as it is known. It is remembered."""
 
-    def check(exercise: str) -> tuple[str, Progress]:
+    def check(exercise: str) -> tuple[str, SavedWork | None, Progress]:
         try:
-            return exercise, _check(workspace, exercise, launcher)
+            work = saved_work(workspace, exercise)
+            return exercise, work, Progress(work.points) if work.is_blank else _run(work, launcher)
         except UserError as error:
-            problem = _(str(error))
-        except OutOfTime:
-            problem = f"{_(TOO_SLOW.why)} {_(TOO_SLOW.next_step)}"
-        except BrokenCheck as check:
-            problem = _("The check {check} could not finish.").format(check=check)
-        return exercise, Progress(problem=problem)
+            return exercise, None, Progress(problem=_(str(error)))
 
     with (
         ThreadPoolExecutor(min(MOST_PROCESSES, available_cores())) as pool,
         closing(open_launcher(current_edition(), limits or Limits())) as launcher,
     ):
-        yield from pool.map(check, workspace.exercises)
+        for exercise, work, progress in pool.map(check, only or workspace.exercises):
+            if work:
+                remember(workspace, exercise, work, progress)
+            yield exercise, progress
 
 
-def _check(workspace: Workspace, exercise: str, launcher: Launcher) -> Progress:
-    notebook, checks = read_saved(workspace.notebook(exercise)), workspace.checks(exercise)
-    if not checks.exists():
-        message = _("{file} is missing. Copy it from the handout again.")
-        raise UserError(message.format(file=f"checks/{checks.name}"))
-    cells, _repairs = repair(notebook, _template(workspace, exercise, notebook))
-    unit = workspace.syllabus.assignments[workspace.syllabus.exercises[exercise]]
-    named = "\n".join([notebook.code, *map(repr, unit.files)])
-    files = companions_in(workspace.notebook(exercise).parent, named)
-    judged = judge(cells, load_exercise(checks), "", launcher, files)
-    return progress_of(list(judged.results.values()))
-
-
-def _template(workspace: Workspace, exercise: str, notebook: Notebook) -> Template:
-    """Without one, the notebook is run as it stands."""
+def _run(work: SavedWork, launcher: Launcher) -> Progress:
     try:
-        return template_json().validate_json(workspace.template(exercise).read_bytes())
-    except (OSError, ValueError):
-        return template_of(notebook, notebook)
+        checks = load_exercise(work.checks)
+    except Exception as error:
+        message = _("{file} cannot be loaded: {reason}")
+        raise UserError(message.format(file=f"checks/{work.checks.name}", reason=error)) from error
+    try:
+        results = tuple(judge(work.cells, checks, "", launcher, work.files).results.values())
+    except OutOfTime:
+        problem = f"{_(TOO_SLOW.why)} {_(TOO_SLOW.next_step)}"
+    except BrokenCheck as check:
+        problem = _("The check {check} could not finish.").format(check=check)
+    else:
+        started = work.has_answers or any(result.status != "not_started" for result in results)
+        return Progress(work.points, started, results=results)
+    return Progress(work.points, started=True, problem=problem)

@@ -10,7 +10,7 @@ from importlib import metadata
 from packaging.requirements import Requirement
 
 from looplab.i18n import _
-from looplab.workspace.folder import Workspace
+from looplab.workspace.folder import KIT, KIT_CODE, Workspace
 
 _DISTRIBUTIONS = ("looplab-kit", "looplab")
 _LIBRARIES = {"langchain", "langchain_core", "langchain_openai", "langgraph", "looplab", "openai"}
@@ -25,7 +25,7 @@ class Defect:
 def faults_of(workspace: Workspace) -> list[Defect]:
     imports = [*_package_faults(), *_shadowing_files(workspace)]
     # Reading the settings takes a library, so it waits until imports can be trusted.
-    return [*(imports or _settings_faults()), *_folder_faults(workspace)]
+    return [*(imports or _settings_faults()), *_folder_faults(workspace), *_old_kit(workspace)]
 
 
 def _requirements() -> list[Requirement]:
@@ -49,6 +49,19 @@ def _package_faults() -> Iterator[Defect]:
         yield Defect(
             what.format(package=requirement.name, version=version, needed=requirement.specifier),
             _("Run `{command}` in a new cell, then restart the kernel.").format(command=command),
+        )
+
+
+def _old_kit(workspace: Workspace) -> Iterator[Defect]:
+    """A handout's kit is installed as a copy, which an update does not reach."""
+    if not any(metadata.distributions(name=_DISTRIBUTIONS[0])):
+        return
+    brought = workspace.root / KIT / "looplab"
+    pairs = ((path, KIT_CODE / path.relative_to(brought)) for path in brought.rglob("*.py"))
+    if any(not own.is_file() or own.read_bytes() != new.read_bytes() for new, own in pairs):
+        yield Defect(
+            _("This handout brings another version of the course's kit than the one installed."),
+            _("Close JupyterLab, and run the commands in `README.md` again. Your work stays."),
         )
 
 
@@ -82,5 +95,5 @@ def _folder_faults(workspace: Workspace) -> Iterator[Defect]:
     if missing := [workspace.relative(path) for path in needed if not path.exists()]:
         yield Defect(
             _("Some of the course's files are missing: {files}.").format(files=", ".join(missing)),
-            _("Unzip the handout in another folder, and copy just these files from there."),
+            _("Run `python -m looplab lab` or `make lab`, which puts them back."),
         )

@@ -1,13 +1,23 @@
 """Where a workspace keeps its notebooks, and what their saved files say."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from looplab.errors import UserError
 from looplab.i18n import _, use_edition
+from looplab.notebooks.companions import files_in
 from looplab.notebooks.reader import Notebook, UnreadableNotebook, read_notebook
 from looplab.syllabus import MANIFEST, Assignment, Syllabus, find_upwards, load_syllabus
+
+KIT = "kit"
+ORIGINALS = f"{KIT}/course_originals"
+"""The course's files as they were handed out. The student works on copies."""
+BACKUPS = "update_backups"
+STATE = ".looplab"
+KIT_CODE = Path(__file__).parents[1]
+"""The kit that is running."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +33,11 @@ class Workspace:
             raise UserError(
                 _("course.toml was not found. Run this in the folder that holds start.ipynb.")
             )
-        workspace = cls(manifest.parent, load_syllabus(manifest.parent))
+        return cls.at(manifest.parent)
+
+    @classmethod
+    def at(cls, root: Path) -> "Workspace":
+        workspace = cls(root, load_syllabus(root))
         use_edition(workspace.syllabus.edition)
         return workspace
 
@@ -49,6 +63,17 @@ class Workspace:
 
     def template(self, exercise: str) -> Path:
         return self.checks(exercise).with_suffix(".json")
+
+    def glance(self) -> dict[Path, tuple[int, int]]:
+        """Cheap to take, and different once the student's work or settings are saved."""
+        folders = [self.root / unit.id for unit in self.units]
+        paths = [folder / name for folder in folders for name in files_in(folder)]
+        seen = {}
+        for path in (*paths, self.root / ".env"):
+            with suppress(OSError):
+                status = path.stat()
+                seen[path] = status.st_mtime_ns, status.st_size
+        return seen
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()

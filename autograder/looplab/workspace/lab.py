@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from looplab.i18n import _
-from looplab.workspace.folder import Workspace
+from looplab.workspace.folder import KIT, Workspace
 
 _LANGUAGE_PACKS = {"en": "default", "es": "es_ES"}
 _NBGRADER_SERVICES = ("assignment_list", "course_list", "formgrader", "validate_assignment")
@@ -21,6 +21,7 @@ def open_lab(workspace: Workspace, options: list[str]) -> None:
         "--ServerApp.allow_root=True",  # the only user of many containers
         "--LabApp.default_url=/lab/tree/start.ipynb",
     ]
+    os.environ["PYTHONSTARTUP"] = str(Path(__file__).with_name("kernel_start.py"))
     # As defaults in a folder of this run's own, so that the student's settings stay and win.
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "labconfig").mkdir()
@@ -35,6 +36,7 @@ def open_lab(workspace: Workspace, options: list[str]) -> None:
 def _configuration(edition: str) -> dict[str, object]:
     """Jupyter's configuration files, by name."""
     import zmq
+    from jupyter_server.services.contents.manager import ContentsManager
 
     # The Spanish language pack leaves these two titles in English.
     menus = [
@@ -56,6 +58,8 @@ def _configuration(edition: str) -> dict[str, object]:
         "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
         "jupyter_server_config.json": {
             "ServerApp": {"jpserver_extensions": services},
+            # So that nobody answers in an original, which the next handout replaces.
+            "ContentsManager": {"hide_globs": [KIT, *ContentsManager().hide_globs]},
             "MappingKernelManager": {"transport_encryption": encryption},
         },
     }

@@ -4,66 +4,8 @@ import re
 import zipfile
 
 import nbformat
-import pytest
-from support.browser import browser_page, find_browser, jupyter_server
-
-from loopgrader.building.handout import write_handout
-
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-
-# Cells that are scrolled out of sight stay in the page.
-SETTINGS = {"@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"}}
-TOOL = '''from langchain.tools import tool
-@tool
-def get_population(country: str) -> str:
-    """Look up the population of a country."""
-    {verb}(f"{{country}}: {{POPULATION_MILLIONS.get(country, 'unknown')}}")
-'''
-
-
-class Lab:
-    def __init__(self, page):
-        self.page = page
-        self.notebook = None
-
-    def menu(self, title, item):
-        self.page.get_by_role("menuitem", name=title, exact=True).click()
-        self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
-
-    def run_all(self, name, command=("Run", "Run All Cells")):
-        self.show_tab(name)
-        expect(self.notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-            "data-status", "idle"
-        )
-        prompt = self.notebook.locator(".jp-CodeCell .jp-InputPrompt").first
-        self.menu(*command)
-        expect(prompt).to_have_text(re.compile(r"\d"))
-
-    def cell(self, position):
-        return self.notebook.locator(".jp-Cell").nth(position)
-
-    def run(self, position, source=None):
-        editor = self.cell(position).locator(".cm-content")
-        editor.click()
-        if source is not None:
-            editor.press("ControlOrMeta+a")
-            self.page.keyboard.insert_text(source)
-        editor.press("Shift+Enter")
-        return self.cell(position)
-
-    def show_tab(self, name):
-        tab = self.page.locator("#jp-main-dock-panel .lm-TabBar-tab", has_text=name)
-        tab.click()
-        self.notebook = self.page.locator(f"[id='{tab.get_attribute('data-id')}']")
-
-
-def unpacked_handout(course, tmp_path):
-    find_browser()
-    write_handout(course, tmp_path / "handout.zip", ["unit1"])
-    with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
-        archive.extractall(tmp_path / "handout")
-    return tmp_path / "handout"
+from support.browser import browser_page, jupyter_server
+from support.lab import SETTINGS, TOOL, Lab, expect, unpacked_handout
 
 
 def test_a_spanish_workspace_opens_in_spanish(spanish_course, tmp_path):
@@ -99,7 +41,7 @@ def test_running_at_once_asks_for_no_kernel(pristine_course, tmp_path):
         assert held
 
 
-def test_a_student_takes_a_lesson_solves_a_part_and_hands_in(pristine_course, tmp_path):
+def test_a_student_takes_a_lesson_solves_a_part_hands_in_and_comes_back(pristine_course, tmp_path):
     handout = unpacked_handout(pristine_course, tmp_path)
     server = jupyter_server(
         handout, tmp_path / "jupyter", lab_settings=SETTINGS, module="looplab lab"
@@ -125,7 +67,36 @@ def test_a_student_takes_a_lesson_solves_a_part_and_hands_in(pristine_course, tm
 
         lab.show_tab("start")
         check_and_pack(lab, start_page)
+        lab.save("start")
     assert [url for url in requests if re.match("http", url) and jupyter.origin not in url] == []
+
+    server = jupyter_server(
+        handout, tmp_path / "later", lab_settings=SETTINGS, module="looplab lab"
+    )
+    with server as jupyter, browser_page() as page:
+        page.goto(jupyter.url(""))
+        come_back_the_next_day(Lab(page))
+
+
+def come_back_the_next_day(lab):
+    lab.show_tab("start")
+    expect(lab.notebook.get_by_text("This is an old picture of your progress.")).to_be_visible()
+    lab.wait_for_kernel()
+    lab.run(1)
+    row = lab.notebook.locator(".ll-live tr", has_text="Exercise 1")
+    expect(row).to_contain_text("In progress · 3")
+    expect(lab.notebook.get_by_text("This is an old picture")).to_be_hidden()
+
+    row.locator("a[href*='01_one_tool']").click()
+    lab.show_tab("01_one_tool")
+    lab.wait_for_kernel()
+    test = lab.notebook.locator(".jp-CodeCell", has_text="looplab.check(").first
+    test.locator(".cm-content").press("Shift+Enter")
+    expect(test).to_contain_text("Run the notebook from the top")
+    lab.save("01_one_tool")
+    lab.show_tab("start")
+    lab.notebook.get_by_role("button", name="Pack my work").click()
+    expect(lab.notebook.locator(".ll-live li", has_text="01_one_tool")).to_contain_text("· 3")
 
 
 def answer_a_question(lab):
@@ -165,12 +136,17 @@ def fail_take_a_hint_and_pass(lab, exercise):
     expect(hints.locator("p:visible")).to_have_count(1)
 
     lab.run(answer, TOOL.format(verb="return "))
+    expect(lab.run(test).locator(".top.good")).to_be_visible()
+    lab.run(answer, TOOL.format(verb="return return "))
+    expect(lab.run(test).locator(".ll-results:has(.top.bad)")).to_contain_text("SyntaxError")
+
+    lab.run(answer, TOOL.format(verb="return "))
     expect(lab.run(test).locator(".top")).to_contain_text(re.compile(r"(\d+) of \1 checks? passed"))
-    with lab.page.expect_response(lambda r: r.request.method == "PUT" and "01_one_tool" in r.url):
-        lab.page.keyboard.press("ControlOrMeta+s")
+    lab.save("01_one_tool")
 
 
 def check_and_pack(lab, start_page):
+    expect(start_page.locator("tr", has_text="Exercise 1")).to_contain_text("In progress · 3")
     start_page.get_by_role("button", name="Check my saved notebooks").click()
     expect(start_page).to_contain_text("Checked afresh.")
     expect(start_page.locator("tr", has_text="Exercise 1")).to_contain_text("In progress · 3")

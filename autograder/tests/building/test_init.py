@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import nbformat
@@ -9,6 +10,8 @@ from typer.testing import CliRunner
 from loopgrader.building.handout import lay_workspace
 from loopgrader.cli import app
 from loopgrader.content import files_under
+from looplab.workspace.folder import ORIGINALS
+from looplab.workspace.laying import originals_in
 
 
 def loopgrader(*args):
@@ -70,7 +73,7 @@ def test_students_get_no_solution_hidden_check_or_secret(course, handout):
     for exercise, unit in course.syllabus.exercises.items():
         for check in exercise_of(course, exercise).checks_of("hidden"):
             assert f"def {check.name}(student" not in everything
-        for cell in nbformat.reads(handout[f"{unit}/{exercise}.ipynb"], 4).cells:
+        for cell in nbformat.reads(handout[f"{ORIGINALS}/{unit}/{exercise}.ipynb"], 4).cells:
             assert not cell.get("outputs")
             assert "check_hidden" not in cell.source
             if cell.metadata.get("nbgrader", {}).get("solution"):
@@ -86,3 +89,17 @@ def test_a_second_workspace_keeps_edits_and_restores_what_is_missing(tmp_path):
     lay_workspace(tmp_path, "en")
     assert edited.read_text(encoding="utf-8") == "my work"
     assert deleted.exists()
+    readme = (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert re.findall(r"[\w-]+\.(?:txt|ipynb|toml)", readme) == ["start.ipynb"]
+
+
+def test_a_workspace_follows_the_course_and_reports_in_its_language(tmp_path, monkeypatch):
+    listed = loopgrader("workspace", tmp_path, "--edition", "es").output
+    assert listed == f"El espacio de trabajo está listo en {tmp_path}.\n"
+    quiz = "lessons/quizzes/01_first_agent.toml"
+    newer = {**originals_in(tmp_path), quiz: b"# corrected"}
+    monkeypatch.setattr("loopgrader.building.handout._installed_course", lambda edition: newer)
+    assert lay_workspace(tmp_path, "es").updated == []
+    monkeypatch.setattr("loopgrader.building.handout.CONTENT", tmp_path / "lessons")
+    assert lay_workspace(tmp_path, "es").updated == [quiz]
+    assert loopgrader("workspace", tmp_path).exit_code == 1

@@ -40,7 +40,9 @@ def test_a_course_and_its_handout_keep_their_accents(spanish_course, tmp_path):
     with zipfile.ZipFile(tmp_path / "handout.zip") as handout:
         assert "conexión" in handout.read("README.md").decode()
         for name in ("course.toml", "start.ipynb", "lessons/01_first_agent.ipynb"):
-            assert handout.read(name) == (spanish_course.root / name).read_bytes()
+            assert (tmp_path / "workspace" / name).read_bytes() == (
+                spanish_course.root / name
+            ).read_bytes()
 
 
 @pytest.mark.parametrize("system", [ASCII_SYSTEM, {"PYTHONIOENCODING": "cp1252"}])

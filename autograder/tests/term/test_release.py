@@ -12,6 +12,7 @@ from support.term import edit, exported, graded_cell, mark, refused, source_cell
 import looplab
 from loopgrader.building import release
 from loopgrader.coursedir import Course
+from looplab.workspace.folder import ORIGINALS
 
 SECOND = "03_inspect_flow"
 ENTRY = f', {{ id = "{SECOND}", lesson = "01_first_agent" }}'
@@ -20,7 +21,7 @@ ENTRY = f', {{ id = "{SECOND}", lesson = "01_first_agent" }}'
 def handout(course):
     succeed(course, "handout", "handout.zip")
     with zipfile.ZipFile(course.root / "handout.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        return {n.removeprefix(f"{ORIGINALS}/"): archive.read(n) for n in archive.namelist()}
 
 
 def files(course):

@@ -13,8 +13,8 @@ from loopgrader.building.handout import student_files
 from loopgrader.building.init import write_missing
 from loopgrader.submissions.recogniser import Recogniser
 from looplab.notebooks.reader import parse_notebook
+from looplab.views.start import StartPage
 from looplab.workspace.folder import Workspace
-from looplab.workspace.packing import pack
 
 SECOND = "03_inspect_flow"
 
@@ -111,7 +111,9 @@ def test_pack_and_import_carry_a_students_module(small, tmp_path):
     }
     (home / UNIT / FILE).unlink()
     write_missing(home / UNIT, own)
-    (parcel,) = pack(Workspace(home, small.syllabus))
+    page = StartPage(Workspace(home, small.syllabus), home)
+    page.pack()
+    (parcel,) = page.parcels
     names = zipfile.ZipFile(parcel.path).namelist()
     assert names == [FILE, f"{SECOND}.ipynb", "data/words.txt", "helper.py"]
     upload(small, 1, {moodle(101, "unit1.zip"): parcel.path.read_bytes()})

@@ -15,10 +15,11 @@ from loopgrader.building.init import write_missing
 from looplab.__main__ import main
 from looplab.i18n import current_edition, use_edition
 from looplab.running.limits import Limits
+from looplab.views.start_controls import StartControls
 from looplab.workspace import afresh
 from looplab.workspace.environment import faults_of
 from looplab.workspace.folder import Workspace
-from looplab.workspace.progress import saved_progress
+from looplab.workspace.progress import known_progress
 
 EXERCISE = "01_one_tool"
 MANIFEST = f"""
@@ -63,7 +64,9 @@ def checked(workspace, notebook, **options):
 
 def test_the_map_links_the_units_that_are_present(workspace, outputs):
     looplab.start()
+    StartControls.stop_watching()
     html = outputs[-1]["text/html"]
+    assert "Unit 1: The loop" in html
     assert 'href="lessons/01_first_agent.ipynb"' in html
     assert f'href="unit1/{EXERCISE}.ipynb">Exercise 1' in html
     assert "Not started" in html
@@ -71,14 +74,54 @@ def test_the_map_links_the_units_that_are_present(workspace, outputs):
     assert "Not handed out" not in html
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_progress_is_what_the_saved_test_cells_show(workspace, solved, encoding):
-    test = cell_of(solved, "tool")
-    test.outputs = [new_output("execute_result", {"text/plain": "2"})]
-    solved.cells.append(new_code_cell(test.source, metadata=test.metadata, outputs=test.outputs))
-    workspace.notebook(EXERCISE).write_text(nbformat.writes(solved), encoding=encoding)
-    progress = saved_progress(workspace.notebook(EXERCISE))
-    assert (progress.score, progress.points, progress.started) == (2, 6, True)
+def test_progress_is_judged_from_the_saved_code_and_remembered(workspace, solved, capsys):
+    path = workspace.notebook(EXERCISE)
+    nbformat.write(solved, path)
+    assert known_progress(workspace, EXERCISE) is None
+    assert main([]) == 0
+    assert "Done · 6\u00a0/\u00a06" in capsys.readouterr().out
+
+    cell_of(solved, "tool").outputs = [new_output("execute_result", {"text/plain": "0"})]
+    solved.cells.append(nbformat.v4.new_markdown_cell("A note"))
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        path.write_text(nbformat.writes(solved), encoding=encoding)
+        assert known_progress(workspace, EXERCISE).done
+    checks = workspace.checks(EXERCISE)
+    checks.write_bytes(checks.read_bytes() + b"# corrected")
+    assert known_progress(workspace, EXERCISE) is None
+
+
+def test_a_second_call_of_one_check_finishes_nothing(workspace, solved, capsys):
+    notebook = nbformat.read(workspace.notebook(EXERCISE), 4)
+    # One answer stands below its stub, as the grader allows.
+    cell_of(notebook, "tool_answer").source += "\n" + cell_of(solved, "tool_answer").source
+    shown = [new_output("execute_result", {"text/plain": "3"})]
+    notebook.cells.append(new_code_cell(cell_of(solved, "tool").source, outputs=shown))
+    nbformat.write(notebook, workspace.notebook(EXERCISE))
+    assert main(["pack"]) == 0
+    assert "It scores 3\u00a0/\u00a06 on the visible checks." in capsys.readouterr().out
+    main([])
+    assert "In progress · 3\u00a0/\u00a06" in capsys.readouterr().out
+
+    cell_of(notebook, "final_answer").source = "def final_answer(agent, question): return 1"
+    nbformat.write(notebook, workspace.notebook(EXERCISE))
+    assert main(["check"]) == 1
+    assert "`hand_in/unit1.zip` does not hold what you last saved" in capsys.readouterr().out
+
+
+def test_an_untouched_unit_is_not_packed(workspace, capsys):
+    assert main(["pack"]) == 1
+    assert capsys.readouterr().out == "○ Unit 1 has no saved answer yet, so it was not packed.\n"
+    assert not (workspace.root / "hand_in").exists()
+
+
+def test_a_key_is_never_packed(workspace, solved, capsys):
+    (workspace.root / ".env").write_text("OPENAI_API_KEY=sk-0123456789abcdef", encoding="utf-8")
+    cell_of(solved, "try").outputs = [new_output("stream", text="sk-0123456789abcdef")]
+    nbformat.write(solved, workspace.notebook(EXERCISE))
+    assert main(["pack"]) == 1
+    assert f"{EXERCISE}.ipynb holds your API key" in capsys.readouterr().out
+    assert not (workspace.root / "hand_in").exists()
 
 
 def test_the_buttons_check_and_pack(workspace, solved, controls):
@@ -87,7 +130,8 @@ def test_the_buttons_check_and_pack(workspace, solved, controls):
     solved.cells.remove(cell_of(solved, "final"))
     nbformat.write(solved, workspace.notebook(EXERCISE))
     looplab.start()
-    (check, pack), (stage,) = controls("Button"), controls("Output")
+    StartControls.stop_watching()
+    (check, pack, _save_model), (stage,) = controls("Button"), controls("Output")
     check.click()
     assert "Done · 6\u00a0/\u00a06" in stage.outputs[0]["data"]["text/html"]
     assert not list(workspace.root.rglob("litter.txt"))
@@ -139,7 +183,7 @@ def test_packing_names_the_module_that_it_takes_along(workspace, solved, capsys)
 
 def test_packing_names_a_copy_that_it_leaves_out(workspace, capsys):
     shutil.copy(workspace.notebook(EXERCISE), f"unit1/{EXERCISE}-Copy1.ipynb")
-    assert main(["pack"]) == 0
+    assert main(["pack"]) == 1
     assert f"{EXERCISE}-Copy1.ipynb was left out" in capsys.readouterr().out
 
 
