@@ -70,8 +70,15 @@ def checks_digest(course: Course, exercise: str) -> str:
         for cell in (read_source(course, source).cells if source.is_file() else ())
         if cell.kind == "code" or cell.marks.get("points")
     ]
-    files = assignment_files(course, course.syllabus.exercises[exercise])
-    return digest_of([ascii([cells, [*files]]).encode(), *map(_bytes, others), *files.values()])
+    unit = course.assignment(course.syllabus.exercises[exercise])
+    files = assignment_files(course, unit.id)
+    return digest_of(
+        [
+            ascii([cells, [*files], unit.also_handed_in]).encode(),
+            *map(_bytes, others),
+            *files.values(),
+        ]
+    )
 
 
 def whole_digest(course: Course, exercise: str) -> str:

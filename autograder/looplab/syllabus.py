@@ -24,6 +24,8 @@ class Assignment:
     """Each exercise's id, in order, with the lesson that prepares it."""
     files: tuple[str, ...] = ()
     """Files or folders in its source folder, such as data, that go beside its notebooks."""
+    also_handed_in: tuple[str, ...] = ()
+    """Patterns of files that students hand in too, such as a report, and that hold no exercise."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ def load_syllabus(folder: Path) -> Syllabus:
             lessons=tuple(unit["lessons"]),
             exercises={entry["id"]: entry["lesson"] for entry in unit["exercises"]},
             files=_paths(unit),
+            also_handed_in=_paths(unit, "also_handed_in"),
         )
         for name, unit in manifest["assignments"].items()
     }
@@ -69,13 +72,13 @@ def load_syllabus(folder: Path) -> Syllabus:
     return Syllabus(edition, float(manifest["points"]), assignments, _paths(manifest))
 
 
-def _paths(table: dict[str, Any]) -> tuple[str, ...]:
-    names = table.get("files", [])
+def _paths(table: dict[str, Any], key: str = "files") -> tuple[str, ...]:
+    names = table.get(key, [])
     if not isinstance(names, list):
-        raise ValueError('`files` must be a list, such as ["data.csv"]')
+        raise ValueError(f'`{key}` must be a list, such as ["data.csv"]')
     paths = [PureWindowsPath(name) for name in names]  # It reads either kind of slash.
     if odd := [path for path in paths if path.anchor or ".." in path.parts or not path.parts]:
-        raise ValueError(f"{odd[0].as_posix()!r} in `files` must be a path inside its folder")
+        raise ValueError(f"{odd[0].as_posix()!r} in `{key}` must be a path inside its folder")
     return tuple(path.as_posix() for path in paths)
 
 

@@ -18,7 +18,7 @@ from looplab.notebooks.companions import CHECKS
 
 SET_ASIDE = "set_aside"
 
-_SECRET_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+_SECRET_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|(?m:^@hidden\()")
 
 
 @dataclass
@@ -56,6 +56,7 @@ class _Release:
     def __init__(self, course: Course, changes: Changes) -> None:
         self._course, self.changes = course, changes
         self.outcome = ReleaseOutcome()
+        self._secret = course.secret.encode()
 
     def check_lessons(self) -> None:
         paths = list(course_wide_files(self._course).values())
@@ -118,10 +119,10 @@ class _Release:
                 self.outcome.set_aside.append(course.shown(kept))
 
     def _refuse_secrets(self, path: Path, data: bytes) -> None:
-        if _SECRET_REGION.search(data):
+        if _SECRET_REGION.search(data) or data.strip() == self._secret:
             raise UserError(
-                f"{self._course.shown(path)} would hand out a solution or a hidden test. Remove "
-                "that region, or take the file out of course.toml."
+                f"{self._course.shown(path)} would hand out a solution, a hidden check or the "
+                "course's secret. Remove that, or take the file out of course.toml."
             )
 
     def _note_left_out(self, folder: Path, named: Collection[Path]) -> None:

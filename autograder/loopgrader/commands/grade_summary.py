@@ -82,6 +82,11 @@ def _remarks(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
         yield f"{student.label}: not handed in, counted as 0: {', '.join(missing)}"
         if student.record and student.record.ignored:
             yield f"{student.label}: not recognised: {', '.join(student.record.ignored)}"
+    if files := outcome.less_complete.get(student.id):
+        yield f"{student.label}: an earlier attempt answered more parts of {', '.join(files)}"
+    for name, exercise in student.exercises.items():
+        if any((part.manual_score or 0) > part.max_score for part in exercise.parts.values()):
+            yield f"{student.label}: a manual score in {name} is above what its cell is worth"
     if student.seconds_late:
         hours = student.seconds_late / 3600
         yield f"{student.label}: {hours:.1f} hours late, with a penalty of {student.late_penalty:g}"

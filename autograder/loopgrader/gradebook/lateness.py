@@ -2,11 +2,14 @@
 
 import math
 from datetime import datetime, timedelta
+from decimal import Decimal
+from numbers import Real
 
 from nbgrader.preprocessors import AssignLatePenalties
 
 from loopgrader.coursedir import Course
 from loopgrader.nbgrader_setup import instructors_code, load_config
+from looplab.errors import UserError
 
 
 class LatePolicy:
@@ -30,6 +33,11 @@ class LatePolicy:
             return None
         with instructors_code(self._root):
             penalty = self._plugin.late_submission_penalty(student, score, seconds_late)
-            if penalty is not None and math.isnan(penalty):
-                raise ValueError(f"the late penalty for {student} is not a number")
-            return None if penalty is None else float(max(0, min(penalty, score)))
+        if penalty is None:
+            return None
+        if not isinstance(penalty, Real | Decimal) or math.isnan(penalty):
+            plugin = f"{type(self._plugin).__module__}.{type(self._plugin).__name__}"
+            raise UserError(
+                f"The late plugin {plugin} must return a number or None, not {penalty!r}."
+            )
+        return max(0.0, min(float(penalty), score))

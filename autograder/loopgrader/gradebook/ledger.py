@@ -23,13 +23,6 @@ class NotebookRows:
     def score(self) -> float:
         return sum(map(score_of, self.grades.values()))
 
-    @property
-    def stored_score(self) -> float | None:
-        """After the penalty that was last stored. None unless every cell has a score."""
-        if any(g.auto_score is g.manual_score is None for g in self.grades.values()):
-            return None
-        return round(max(0, self.score - (self.row.late_submission_penalty or 0)), 6)
-
 
 def score_of(grade: Any) -> float:
     """nbgrader's `Grade.score`, which it only works out in SQL."""

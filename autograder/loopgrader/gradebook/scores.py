@@ -85,6 +85,8 @@ class _Reader:
     def __init__(self, course: Course, assignment: str, ledger: Ledger) -> None:
         self._course, self._assignment, self._ledger = course, assignment, ledger
         self._exercises = course.assignment(assignment).exercises
+        self._is_archived = not course.students_with_work(assignment)
+        """The whole class's work was put away after grading, so its scores stand."""
         self._freshness = Freshness(course, assignment)
         self._policy = LatePolicy(course, ledger.assignment.duedate)
         self._submissions = ledger.submissions()
@@ -95,7 +97,7 @@ class _Reader:
         submission = self._submissions.get(student)
         entries = self._entries[submission.id] if submission else {}
         record = read_record(self._course.autograded(student, self._assignment))
-        whole, late = self._standing(student, submission)
+        whole, late = self._standing(student, submission, record)
         states = (
             dict.fromkeys(self._exercises, whole)
             if whole
@@ -127,11 +129,13 @@ class _Reader:
             **details,
         )
 
-    def _standing(self, student: str, submission: Any) -> tuple[str, float]:
+    def _standing(self, student: str, submission: Any, record: Record | None) -> tuple[str, float]:
         """A status that holds for every exercise, if there is one, and the seconds late."""
         folder = self._course.submitted(student, self._assignment)
         if submission is None:
             return "not_graded" if folder.is_dir() else "no_submission", 0
+        if record and not folder.is_dir() and not self._is_archived:
+            return "no_submission", 0
         try:
             handed_in = submitted_at(folder) if folder.is_dir() else submission.timestamp
         except ValueError:

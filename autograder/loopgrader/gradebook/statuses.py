@@ -24,14 +24,24 @@ STATUSES = {
         "No file is an exercise of this assignment. Ask for the right files, or give every test "
         "cell of an exercise a manual score in Formgrader."
     ),
-    "unreadable": f"A file cannot be read. Ask for it again, or {_BY_HAND}.",
+    "unreadable": (
+        f"A file cannot be read. Ask for it again, or {_BY_HAND}. If you asked for such files, "
+        "name them under `also_handed_in` in course.toml."
+    ),
     "timed_out": f"A notebook ran out of time. Raise --time-limit, or {_BY_HAND}.",
     "missing_package": (
         "An answer imports what is not here. Install the package or ask for the student's file, "
         f"and grade again; or {_BY_HAND}."
     ),
+    "missing_file": (
+        "An answer needs a file or an environment variable that is not here. Ask for it and grade "
+        f"again, or {_BY_HAND}."
+    ),
     "disk_full": "The disk that holds temporary files was full. Make room, and grade again.",
-    "access_denied": f"An answer needs the network or another program. Read it, and {_BY_HAND}.",
+    "access_denied": (
+        "An answer needs the network, another program or a file outside its folder. Read it, and "
+        f"{_BY_HAND}."
+    ),
     "grader_error": f"A check or the grader failed. Mend it and grade again, or {_BY_HAND}.",
     "bad_timestamp": f"timestamp.txt is unclear. Write it like {EXAMPLE}.",
     "needs_manual_grade": "A manually graded cell has no score yet. Give it one in Formgrader.",
@@ -93,7 +103,8 @@ class Freshness:
     def _recorded_state(self, record: NotebookRecord | None, rows: NotebookRows | None) -> str:
         if record is None or rows is None:
             return "not_graded"
-        if record.status == "graded" and record.checks_digest not in self._checks[record.exercise]:
+        is_scored = record.score is not None and record.checks_digest
+        if is_scored and record.checks_digest not in self._checks[record.exercise]:
             return "checks_changed"
         # A run that was killed may have written the record and not the gradebook.
         for part in {result.part for result in record.results} or rows.grades:

@@ -7,6 +7,7 @@ follows from the one before, so a run that is killed anywhere is finished by the
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from importlib import metadata
@@ -20,11 +21,13 @@ from loopgrader.gradebook.saving import check_points, flag_for_review, save
 from loopgrader.gradebook.statuses import unconfirmed
 from loopgrader.grading.grader import Graded, Grader
 from loopgrader.storage import write_whole
+from loopgrader.submissions.receipt import read_receipt
 from loopgrader.submissions.record import NotebookRecord, Record, read_record, write_record
 from loopgrader.submissions.timestamps import TIMESTAMP
 from loopgrader.submissions.work import SECRET, find_work, work_digest
 from looplab.checking.exercise import Check
 from looplab.checking.results import CheckResult
+from looplab.errors import UserError
 from looplab.notebooks.companions import read_own
 from looplab.notebooks.note import Note
 
@@ -47,6 +50,8 @@ class BatchOutcome:
     """The deadline that was used, in UTC."""
     before: dict[str, dict[str, float | None]] = field(default_factory=dict)
     """By student and exercise, the score that the gradebook had."""
+    less_complete: dict[str, list[str]] = field(default_factory=dict)
+    """By student, the notebooks that replaced one with more answers, graded or not."""
     rewritten: list[str] = field(default_factory=list)
     """What was brought up to date of the pages that had been written."""
 
@@ -94,9 +99,22 @@ class ClassRun:
         entries = self._ledger.entries()
         for student, submission in self._ledger.submissions().items():
             rows = entries[submission.id]
-            self._outcome.before[student] = {name: rows[name].stored_score for name in rows}
+            late = self._policy.seconds_late(submission.timestamp, submission.extension)
+            self._outcome.before[student] = {
+                n: self._last_shown(student, rows[n], late) for n in rows
+            }
             if any(g.manual_score is not None for r in rows.values() for g in r.grades.values()):
                 self._marked.add(student)
+
+    def _last_shown(self, student: str, rows: NotebookRows, late: float) -> float | None:
+        """A manual change since the penalty was stored may have changed the penalty too."""
+        grades = rows.grades.values()
+        if any(grade.auto_score is grade.manual_score is None for grade in grades):
+            return None
+        penalty = rows.row.late_submission_penalty
+        if penalty and any(g.manual_score is not None or g.extra_credit for g in grades):
+            penalty = self._policy.penalty(student, rows.score, late)
+        return round(max(0, rows.score - (penalty or 0)), 6)
 
     def _save(self) -> None:
         while names := list(self._unsaved)[:_SAVED_AT_ONCE]:
@@ -191,6 +209,9 @@ class ClassRun:
         write_record(autograded, record)
         self._unsaved[pending.student] = record
         self._outcome.graded.append(pending.student)
+        with suppress(UserError):
+            receipt = read_receipt(submitted)
+            self._outcome.less_complete[pending.student] = receipt.less_complete if receipt else []
 
     def _with_unconfirmed(
         self, student: str, notebooks: dict[str, NotebookRecord]

@@ -18,6 +18,7 @@ from loopgrader.submissions.record import NotebookRecord, Record
 from loopgrader.submissions.work import Found, find_work, work_digest
 from looplab.errors import UserError
 from looplab.i18n import N_, current_edition, use_edition
+from looplab.notebooks.companions import modules
 from looplab.notebooks.note import Note
 from looplab.notebooks.reader import Notebook
 from looplab.notebooks.repair import Placed, repair
@@ -26,7 +27,6 @@ from looplab.running.judge import BrokenCheck, Judged, judge
 from looplab.running.launchers import Launcher, available_cores, open_launcher
 from looplab.running.limits import Limits
 from looplab.running.protocol import Cage, Obstacle
-from looplab.text import decoded
 
 _CONFINEMENT = "loopgrader.confinement.entering:Confinement"
 
@@ -38,8 +38,11 @@ HINDERED = {
     "missing_package": N_(
         "An answer needs the module {package}, which was neither installed nor handed in."
     ),
+    "missing_file": N_("An answer needs a file or an environment variable that was not handed in."),
     "disk_full": N_("The grading machine's disk was full."),
-    "access_denied": N_("An answer needs the network or another program, which grading denies."),
+    "access_denied": N_(
+        "An answer needs the network, another program or a file outside its folder."
+    ),
 }
 UNNAMED_PACKAGE = N_("A library that an answer uses needs a package which is not installed.")
 SKIPPED = N_("The cell that begins “{code}” hung or crashed. The rest of the code was graded.")
@@ -201,8 +204,9 @@ class Grader:
             judged = judge(cells, released.exercise, self._secret, launcher, files)
             results = tuple(judged.results[check] for check in released.exercise.checks)
             if judged.obstacle:
-                modules = (decoded(data) for name, data in files.items() if name.endswith(".py"))
-                record = _hindered(record, judged.obstacle, "\n".join([notebook.code, *modules]))
+                record = _hindered(
+                    record, judged.obstacle, "\n".join([notebook.code, *modules(files)])
+                )
             else:
                 record = replace(record, status="graded", results=results)
         except OutOfTime:

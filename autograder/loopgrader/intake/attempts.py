@@ -27,6 +27,7 @@ def with_attempt(history: list[Attempt], new: Attempt, retime: bool) -> list[Att
             timestamp=new.timestamp if retime else seen.timestamp,
             other_files=sorted({*seen.other_files, *new.other_files}),
             untouched=new.untouched,
+            parts_left=new.parts_left,
         )
         return [again if attempt is seen else attempt for attempt in history]
     # If it was seen before, the student has gone back to an earlier version.
@@ -77,6 +78,11 @@ def summed_up(student: Receipt, history: list[Attempt]) -> Receipt:
         },
         unusable={entry: why for attempt in history for entry, why in attempt.unusable.items()},
         other_files=sorted({name for attempt in history for name in attempt.other_files}),
+        newer_than={
+            entry: sorted(file for file, won in winners(history).items() if won in history[:place])
+            for place, attempt in enumerate(history)
+            for entry in attempt.unusable
+        },
         attempts=history,
     )
 
@@ -105,7 +111,7 @@ class Shelf:
             # If the student's file is the same as before, the instructor's mending of it stays.
             same = previous and previous.digests[file] == content and target.exists()
             # What is there may be an answer that the instructor put there by hand.
-            is_starter = file in attempt.untouched and target.exists()
+            is_starter = file in attempt.untouched and is_notebook_name(file) and target.exists()
             places = self.spool / content, self.earlier / _label(attempt) / file
             source = next(filter(Path.exists, places), None)
             if source and not same and not is_starter:

@@ -128,10 +128,10 @@ class _Import:
         current = self.course.submitted(student, self.assignment)
         old = read_receipt(current)
         history = old.attempts if old else []
-        found, carried = [], set(winners(history))
+        found, held = [], sorted(current.glob("*.ipynb"))
         for upload in uploads:
-            found.append(self.sorter.sort(upload.entries, carried))
-            carried |= found[-1].chosen.keys()
+            found.append(self.sorter.sort(upload.entries, held))
+            held += (self.sorter.spool / found[-1].digests[file] for file in found[-1].parts_left)
         attempts = list(map(self._attempt, uploads, found))
         for attempt in attempts:
             history = with_attempt(history, attempt, retime=self.zone is not None)
@@ -174,6 +174,7 @@ class _Import:
             unusable=unusable,
             other_files=sorted(files.other_files),
             untouched=sorted(files.untouched),
+            parts_left=files.parts_left,
         )
 
     def _list(
@@ -198,6 +199,8 @@ def _notes(student: str, receipt: Receipt, newest: Attempt) -> Iterator[str]:
         yield f"is {receipt.platform_id!r} in the download; that name is unsafe or taken"
     if not receipt.notebooks:
         yield "sent no notebook of this assignment that can be used"
+    if files := receipt.less_complete:
+        yield f"answered fewer parts of {', '.join(files)} than in an earlier attempt"
     if newest.id != latest.id:
         yield "has newer work in submitted/ than in this download; the newer work stays"
     elif carried := [

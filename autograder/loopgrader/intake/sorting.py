@@ -12,13 +12,13 @@ from loopgrader.coursedir import Course
 from loopgrader.intake.archives import Entry, Parts, may_be_notebook
 from loopgrader.intake.attempts import digest
 from loopgrader.intake.placing import places_beside
+from loopgrader.submissions.doubts import ARCHIVE
 from loopgrader.submissions.recogniser import Recogniser, Unfinished
 from loopgrader.submissions.work import BOOKKEEPING
 from looplab.notebooks import companions
 from looplab.notebooks.reader import MAX_BYTES as MAX_NOTEBOOK
 from looplab.notebooks.reader import UnreadableNotebook, parse_notebook, read_notebook
 
-_OTHER_ARCHIVE = re.compile(r"(?i)\.(rar|7z|tar|tgz|gz|bz2|xz|zst)\Z")
 _ONLINE_TEXT = re.compile(r"(onlinetext|_text|_link)\.html\Z")
 _CLUTTER = "checkpoint, environment or system file"
 _MATERIAL = "course material"
@@ -51,6 +51,7 @@ class Sorted:
     """By the file name that it gets in `submitted/`."""
     digests: dict[str, str] = field(default_factory=dict)
     untouched: list[str] = field(default_factory=list)
+    parts_left: dict[str, int] = field(default_factory=dict)
     left: list[Fate] = field(default_factory=list)
     unusable: dict[Entry, str] = field(default_factory=dict)
     """What may hold an exercise that seems to be missing, which then must not count as 0."""
@@ -84,8 +85,8 @@ class Sorter:
             self._others[entry] = digest(data)
             (self.spool / self._others[entry]).write_bytes(data)
 
-    def sort(self, entries: Mapping[Entry, Parts], carried: Collection[str]) -> Sorted:
-        """`carried` names the files that this student's earlier attempts have placed."""
+    def sort(self, entries: Mapping[Entry, Parts], earlier: Collection[Path]) -> Sorted:
+        """`earlier` are the notebooks of this student's earlier attempts."""
         result, copies = Sorted(), defaultdict(list)
         for entry in entries:
             candidate = self._candidates.get(entry)
@@ -94,10 +95,10 @@ class Sorter:
         for file, candidates in copies.items():
             best = max(candidates, key=_rank)
             result.chosen[file], result.digests[file] = best.entry, best.digest
+            result.parts_left[file] = best.left.parts
             result.untouched += [file] if best.untouched else []
             result.left += [_outranked(other, best) for other in candidates if other is not best]
-        for file, entry in self._companions(entries, result, carried).items():
-            result.chosen[file], result.digests[file] = entry, self._others[entry]
+        self._add_companions(entries, earlier, result)
         done = {*result.chosen.values(), *(fate.entry for fate in result.left)}
         for entry in (entry for entry in entries if entry not in done):
             self._leave(entry, entries[entry], result)
@@ -112,16 +113,16 @@ class Sorter:
             is_meant = ".ipynb" in name.lower()
             return Candidate(entry, exercise, digest(data), False, left, True) if is_meant else None
         if (exercise := recogniser.exercise_of(notebook, name)) is None:
-            is_foreign = bool(notebook.code.strip()) and not recogniser.is_course_notebook(notebook)
+            is_foreign = recogniser.is_foreign(notebook)
             return Candidate(entry, None, digest(data), False, Unfinished(), is_foreign)
         left = recogniser.unfinished(notebook, exercise)
         untouched = self._is_assigned(exercise) and recogniser.is_untouched(notebook, exercise)
         return Candidate(entry, exercise, digest(data), untouched, left, False)
 
-    def _companions(
-        self, entries: Mapping[Entry, Parts], notebooks: Sorted, carried: Collection[str]
-    ) -> dict[str, Entry]:
-        """By their place beside the notebooks: the files that these name, and any module."""
+    def _add_companions(
+        self, entries: Mapping[Entry, Parts], earlier: Collection[Path], result: Sorted
+    ) -> None:
+        """The files that a notebook names, and any module, since its notebook may yet come."""
         recogniser = self._recogniser
         own = {
             entry: path
@@ -129,18 +130,24 @@ class Sorter:
             if entry in self._others
             if not (recogniser.is_course_file(path) or recogniser.named_in(path[-1]))
         }
-        places = places_beside(own, {entries[entry][:-1] for entry in notebooks.chosen.values()})
+        places = places_beside(own, {entries[e][:-1] for e in result.chosen.values()}, self._others)
 
         def read(name: str) -> bytes:
             return (self.spool / self._others[places[name]]).read_bytes()
 
-        # A module may be a correction for a notebook of an earlier attempt.
-        wanted = {*carried, *[n for n in places if n.endswith(".py")][: companions.MAX_FILES]}
-        for content in notebooks.digests.values() if places else ():
+        used: set[str] = set()
+        notebooks = [*(self.spool / content for content in result.digests.values()), *earlier]
+        for path in filter(Path.is_file, notebooks) if places else ():
             with suppress(UnreadableNotebook):
-                code = read_notebook(self.spool / content).code
-                wanted |= companions.companions(code, places, read).keys()
-        return {name: entry for name, entry in places.items() if name in wanted}
+                code = read_notebook(path).code
+                if path.parent != self.spool:  # The modules beside it may name a file too.
+                    files = companions.companions_in(path.parent, code)
+                    code = "\n".join([code, *companions.modules(files)])
+                used |= companions.companions(code, places, read).keys()
+        spare = [name for name in places if name.endswith(".py") and name not in used]
+        for name in sorted([*used, *spare[: companions.MAX_FILES]]):
+            result.chosen[name], result.digests[name] = places[name], self._others[places[name]]
+        result.untouched += spare
 
     def _is_assigned(self, exercise: str | None) -> bool:
         return exercise in self._syllabus.assignments[self._assignment].exercises
@@ -162,11 +169,7 @@ class Sorter:
         if kind == "routine" or (notebook and not notebook.is_foreign):
             return
         is_damaged = entry.problem or (notebook and notebook.left.damaged)
-        if (
-            is_damaged
-            or _OTHER_ARCHIVE.search(name)
-            or self._is_assigned(self._recogniser.named_in(name))
-        ):
+        if is_damaged or ARCHIVE.search(name) or self._is_assigned(self._recogniser.named_in(name)):
             result.unusable[entry] = text
         else:
             result.other_files.append(name)
@@ -175,7 +178,7 @@ class Sorter:
 def _why_not(name: str, notebook: Candidate | None) -> str:
     if notebook:
         return "an unreadable notebook" if notebook.left.damaged else "none of the exercises"
-    if _OTHER_ARCHIVE.search(name):
+    if ARCHIVE.search(name):
         return "an archive that is not a zip"
     return "online text or a link" if _ONLINE_TEXT.search(name) else "not a notebook"
 

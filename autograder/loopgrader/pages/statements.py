@@ -21,10 +21,14 @@ STATEMENTS = {
         "Your code imports something that the grading machine lacks. If it is a file of yours, "
         "hand it in too. Otherwise tell your instructor."
     ),
+    "missing_file": N_(
+        "Your code needs a file or an environment variable that the grading machine lacks. "
+        "Hand in the file too, or tell your instructor."
+    ),
     "disk_full": _REGRADE,
     "access_denied": N_(
-        "Your code needs the network or another program, and grading allows neither. "
-        "Your instructor has to look at it."
+        "Your code needs the network, another program or a file outside its folder, and grading "
+        "allows none of these. Your instructor has to look at it."
     ),
     "manual_score_outdated": N_("Your instructor has yet to look at your latest work."),
     "no_notebook": N_(

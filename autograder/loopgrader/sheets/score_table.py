@@ -10,11 +10,13 @@ from loopgrader.sheets.platforms import is_sheet
 from looplab.errors import UserError
 from looplab.syllabus import Assignment
 
+_FIRST_TITLE = "student_id"
+
 
 def results_csv(assignment: Assignment, scores: Iterable[StudentScore]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["student_id", "status", "score", "max_score", *assignment.exercises])
+    writer.writerow([_FIRST_TITLE, "status", "score", "max_score", *assignment.exercises])
     for student in scores:
         exercises = (student.exercises[exercise] for exercise in assignment.exercises)
         # A missing exercise counts 0 only in a score that can be trusted.
@@ -32,7 +34,13 @@ def refuse_to_replace(output: Path, template: Path | None) -> None:
         return
     if template and output.samefile(template):
         raise UserError(f"{output} is the sheet itself. Give -o another name for the filled copy.")
-    if output.suffix.lower() in (".db", ".ipynb", ".py", ".toml", ".zip"):
+    with output.open("rb") as file:
+        is_earlier_export = file.read(len(_FIRST_TITLE)) == _FIRST_TITLE.encode()
+    if (
+        output.suffix.lower() not in (".csv", ".tsv")
+        and not is_earlier_export
+        and output.stat().st_size
+    ):
         raise UserError(f"{output} exists and is no CSV file. Give -o another name.")
     if not template and is_sheet(output):
         raise UserError(

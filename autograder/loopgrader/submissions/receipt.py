@@ -30,7 +30,9 @@ class Attempt:
     unusable: dict[str, str]
     other_files: list[str] = field(default_factory=list)
     untouched: list[str] = field(default_factory=list)
-    """The notebooks that hold no answer."""
+    """The notebooks that hold no answer, and the modules that no notebook uses."""
+    parts_left: dict[str, int] = field(default_factory=dict)
+    """By notebook, how many of the names that it should define are still to be written."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,21 @@ class Receipt:
     """Entries that may be the student's work but cannot be graded, each with the reason."""
     other_files: list[str] = field(default_factory=list)
     """What else was handed in and not placed, such as a PDF. It may be work too."""
+    newer_than: dict[str, list[str]] = field(default_factory=dict)
+    """For each unusable entry, the placed notebooks that came in an earlier attempt."""
     team: bool = False
     """A Moodle worksheet has shown that `platform_id` is a group's."""
     attempts: list[Attempt] = field(default_factory=list)
     """Every attempt imported so far, oldest first."""
+
+    @property
+    def less_complete(self) -> list[str]:
+        """The notebooks whose latest answers leave more to do than an earlier attempt's did."""
+        left: dict[str, list[int]] = {}
+        for attempt in self.attempts:
+            for file in attempt.parts_left.keys() - attempt.untouched:
+                left.setdefault(file, []).append(attempt.parts_left[file])
+        return sorted(file for file, counts in left.items() if counts[-1] > min(counts))
 
 
 _JSON = TypeAdapter(Receipt)

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from loopgrader.coursedir import Course
@@ -20,7 +20,7 @@ _KIT_CALL = re.compile(r"""\b(?:check|check_hidden|hint)\(\s*\\?["'](\w+)""")
 _LESSON_CALL = re.compile(r"\blooplab\.(?:quiz|start)\(")
 _EMPTY_BODY = re.compile(r"(?m)^[ \t]+raise NotImplementedError\(\)")
 _TELLING_LINES = 3
-_COURSE_FOLDERS = {"lessons", CHECKS, "kit", "feedback"}
+_COURSE_FOLDERS = {"lessons", CHECKS, "kit", "feedback", "hand_in"}
 _COURSE_FILES = {"start.ipynb", "course.toml", "requirements.txt", "README.md"}
 
 
@@ -45,7 +45,7 @@ class Recogniser:
             return called
         if notebook.claimed_exercise in self._exercises:
             return notebook.claimed_exercise
-        if self.is_course_notebook(notebook):
+        if notebook.code.strip() and not self.is_foreign(notebook):
             return None
         owners = [self._line_owners[line] for line in notebook.lines & self._line_owners.keys()]
         owner, count = Counter(sorted(owners)).most_common(1)[0] if owners else ("", 0)
@@ -60,9 +60,10 @@ class Recogniser:
         parts = len(missing) + len(_EMPTY_BODY.findall(code))
         return Unfinished(parts, made_afresh=not _KIT_CALL.search(code))
 
-    def is_course_notebook(self, notebook: Notebook) -> bool:
-        """A lesson, the start page or an exercise, also one that the course has dropped."""
-        return bool(_LESSON_CALL.search(notebook.code) or _KIT_CALL.search(notebook.code))
+    def is_foreign(self, notebook: Notebook) -> bool:
+        """It has code, and is no lesson, start page or exercise, not even a dropped one."""
+        code = notebook.code
+        return bool(code.strip()) and not (_LESSON_CALL.search(code) or _KIT_CALL.search(code))
 
     def is_course_file(self, path: Sequence[str]) -> bool:
         """By its name and folders, something that came with the handout or from nbgrader."""
@@ -94,11 +95,21 @@ class Recogniser:
         words = re.sub(r"[\W_]+", "_", file_name.lower())
         return max((name for name in self._exercises if name in words), key=len, default=None)
 
-    def is_numbered_as(self, file_name: str, exercise: str) -> bool:
-        """As in `Exercise 3.pdf`. It is a sign, and no proof: the number may be a unit's."""
-        own = re.match(r"\d{1,9}", exercise)
-        numbers = map(int, re.findall(r"\d{1,9}", PurePosixPath(file_name).stem))
-        return bool(own and int(own[0]) in numbers)
+    def may_hold(self, file_name: str, exercise: str) -> bool:
+        """Of a file that cannot be read: unless it is named after another, or was expected."""
+        expected = self._course.assignment(self._exercises[exercise]).also_handed_in
+        name = file_name.rpartition("/")[2].casefold()
+        is_expected = any(fnmatchcase(name, pattern.casefold()) for pattern in expected)
+        return not is_expected and self.named_in(file_name) in (exercise, None)
+
+    def also_holds(self, notebook: Notebook, own: str, other: str) -> bool:
+        """Whether a second exercise was pasted into the notebook of `own`."""
+        code, asked = notebook.code, self._required[other]
+        if other in code and other in _KIT_CALL.findall(code):
+            return True
+        if asked <= self._required[own] or not all(name in code for name in asked):
+            return False
+        return asked <= defined_names(code)
 
     def _most(self, mentions: Iterable[str], preferred: str | None) -> str | None:
         votes = Counter(name for name in mentions if name in self._exercises)

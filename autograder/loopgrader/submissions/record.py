@@ -20,6 +20,7 @@ NotebookStatus = Literal[
     "timed_out",
     "grader_error",
     "missing_package",
+    "missing_file",
     "disk_full",
     "access_denied",
 ]

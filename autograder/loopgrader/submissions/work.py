@@ -8,13 +8,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from loopgrader.storage import digest_of
-from loopgrader.submissions.receipt import RECEIPT, read_receipt
+from loopgrader.submissions.doubts import Doubt, among, not_imported
+from loopgrader.submissions.receipt import RECEIPT
 from loopgrader.submissions.recogniser import Recogniser, Unfinished
 from loopgrader.submissions.timestamps import TIMESTAMP
-from looplab.errors import UserError
 from looplab.i18n import N_
 from looplab.notebooks.companions import MAX_BYTES, companions, files_in, is_notebook_name, read_own
 from looplab.notebooks.note import Note
@@ -28,9 +27,7 @@ BOOKKEEPING = (TIMESTAMP, SECRET, RECEIPT)
 RENAMED = N_("The file {file} was recognised as this exercise.")
 SEVERAL_FILES = N_("Several files hold this exercise. {file} was graded, and not {others}.")
 NOT_A_FILE = N_("The file is a link, or it could not be opened.")
-NOT_A_NOTEBOOK = N_("No notebook was found for this exercise, and {file} could not be used.")
-
-_ARCHIVE = re.compile(r"(?i)\.(zip|rar|7z|tar|tgz|gz)\Z")
+MAY_BE_ELSEWHERE = N_("The answers may be in {file}, which could not be used for this exercise.")
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ def work_digest(folder: Path) -> str:
 
     names = [name for name in files_in(folder) if name != RECEIPT]
     contents = (part for name in names for part in (os.fsencode(name), content(name)))
-    return digest_of([digest_of(contents).encode(), ascii(_not_imported(folder)).encode()])
+    return digest_of([digest_of(contents).encode(), ascii(not_imported(folder)).encode()])
 
 
 def find_work(folder: Path, exercises: Iterable[str], recogniser: Recogniser) -> Work:
@@ -73,42 +70,36 @@ def find_work(folder: Path, exercises: Iterable[str], recogniser: Recogniser) ->
         exercise, candidate = _examine(folder, name, names, recogniser)
         candidates[exercise].append(candidate)
     doubts = _doubts(folder, names, candidates, recogniser)
-    exercises = list(exercises)
-    has_any = any(exercise in candidates for exercise in exercises)
-    found = {}
-    for exercise in exercises:
-        if exercise in candidates:
-            best = found[exercise] = _choose(exercise, candidates.pop(exercise), recogniser)
-            # A starter does not show that the answers are not in `Exercise 3.pdf`.
-            suspects = [doubt for doubt in doubts if doubt.points_at(exercise, recogniser)]
-            if not (
-                suspects and best.notebook and recogniser.is_untouched(best.notebook, exercise)
-            ):
-                continue
-        else:
-            suspects = [d for d in doubts if recogniser.named_in(d.name) in (exercise, None)]
-            # With no notebook at all, `no_notebook` says more than a doubt about each exercise.
-            suspects = [d for d in suspects if has_any or d.is_likely]
-        if suspects:
-            file = max(
-                suspects, key=lambda d: (d.points_at(exercise, recogniser), d.is_likely)
-            ).name
-            found[exercise] = Found(file, problem=Note(NOT_A_NOTEBOOK, {"file": file}))
+    wanted = list(exercises)
+    chosen = {e: _choose(e, candidates.pop(e), recogniser) for e in wanted if e in candidates}
+    # With no notebook at all, `no_notebook` says more than a doubt about each exercise.
+    weighty = [doubt for doubt in doubts if chosen or doubt.is_likely]
+    found = dict(chosen)
+    for exercise in wanted:
+        if file := _rival(exercise, chosen, weighty, recogniser):
+            found[exercise] = Found(file, problem=Note(MAY_BE_ELSEWHERE, {"file": file}))
     ignored = {item.file for rest in candidates.values() for item in rest}
-    return Work(found, tuple(sorted(ignored | {d.name for d in doubts if not d.is_likely})))
+    return Work(found, tuple(sorted(ignored | {d.file for d in doubts if not d.is_likely})))
 
 
-class _Doubt(NamedTuple):
-    """A file that cannot be graded, and may hold an exercise that seems to be missing."""
-
-    name: str
-    is_likely: bool
-    """It is damaged, or an archive, or named after an exercise."""
-
-    def points_at(self, exercise: str, recogniser: Recogniser) -> bool:
-        if named := recogniser.named_in(self.name):
-            return named == exercise
-        return not self.is_likely and recogniser.is_numbered_as(self.name, exercise)
+def _rival(
+    exercise: str, chosen: dict[str, Found], doubts: list[Doubt], recogniser: Recogniser
+) -> str | None:
+    """A file that may hold the answers that count, where no notebook is known to."""
+    suspects = [doubt for doubt in doubts if recogniser.may_hold(doubt.file, exercise)]
+    merged = [
+        item.file
+        for other, item in chosen.items()
+        if other != exercise
+        and item.notebook
+        and recogniser.also_holds(item.notebook, other, exercise)
+    ]
+    if not (suspects or merged):
+        return None
+    best = chosen.get(exercise)
+    if best is None or (best.notebook and recogniser.is_untouched(best.notebook, exercise)):
+        return merged[0] if merged else max(suspects, key=lambda doubt: doubt.is_likely).file
+    return next((doubt.file for doubt in suspects if best.file in doubt.newer_than), None)
 
 
 def _doubts(
@@ -116,8 +107,7 @@ def _doubts(
     names: list[str],
     candidates: dict[str | None, list[Found]],
     recogniser: Recogniser,
-) -> list[_Doubt]:
-    """Every file that is not accounted for."""
+) -> list[Doubt]:
     used = {
         posixpath.join(posixpath.dirname(item.file), name)
         for items in candidates.values()
@@ -126,28 +116,11 @@ def _doubts(
     }
     unknown = [name for name in names if not is_notebook_name(name) and name not in used]
     unknown += [
-        item.file
-        for item in candidates[None]
-        if item.notebook and item.notebook.code.strip()
-        if not recogniser.is_course_notebook(item.notebook)
+        i.file for i in candidates[None] if i.notebook and recogniser.is_foreign(i.notebook)
     ]
-    unusable, others = _not_imported(folder)
-    doubts = [_Doubt(item.file, True) for item in candidates[None] if item.problem]
-    doubts += [
-        _Doubt(name, bool(recogniser.named_in(name) or _ARCHIVE.search(name))) for name in unknown
-    ]
-    doubts = [doubt for doubt in doubts if not recogniser.is_course_file(doubt.name.split("/"))]
-    doubts += [_Doubt(name, True) for name in unusable]
-    doubts += [_Doubt(name, False) for name in others if name not in used]
-    return [_Doubt(printable(name), is_likely) for name, is_likely in doubts]
-
-
-def _not_imported(folder: Path) -> tuple[list[str], list[str]]:
-    try:
-        receipt = read_receipt(folder)
-    except UserError:
-        return [RECEIPT], []
-    return (sorted(receipt.unusable), receipt.other_files) if receipt else ([], [])
+    damaged = [item.file for item in candidates[None] if item.problem]
+    left = [doubt for doubt in not_imported(folder) if doubt.file not in used]
+    return [*among(unknown, damaged, recogniser), *left]
 
 
 def _examine(

@@ -22,15 +22,28 @@ def has_answers(notebook: Notebook, template: Template) -> bool:
             return False
         is_in_place = cell.role == "answer"
         if (tree := parsed(cell.source) if cell.kind == "code" else None) is None:
-            return is_in_place or (cell.kind == "code" and bool(asked & defined_names(cell.source)))
+            if cell.kind != "code":
+                return is_in_place
+            # With a syntax error or a magic, a definition still shows that it is no mere note.
+            defined = defined_names(cell.source)
+            return bool(defined if is_in_place else asked & defined)
         return any(
             (is_in_place and any(isinstance(part, _DEFINING) for part in ast.walk(statement)))
             or asked & bound_names(ast.unparse(statement))
             for statement in tree.body
-            if ast.dump(statement) not in given
+            if ast.dump(statement) not in given and not _is_stub(statement)
         )
 
     try:
         return any(map(is_answer, repair(notebook, template)[0]))
     except RecursionError:  # No starter is nested so deeply.
         return True
+
+
+def _is_stub(statement: ast.stmt) -> bool:
+    """A function with nothing in it but a docstring, `pass`, `...` or `raise`."""
+    return isinstance(statement, ast.FunctionDef) and all(
+        isinstance(part, ast.Pass | ast.Raise)
+        or (isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant))
+        for part in statement.body
+    )

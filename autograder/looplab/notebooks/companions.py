@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from looplab.i18n import N_
@@ -64,12 +64,20 @@ def companions(
             found[name], size = data, size + len(data)
             if size > MAX_BYTES or len(found) > MAX_FILES:
                 raise UnreadableNotebook(TOO_MANY)
-            texts += [decoded(data)] if name.endswith(".py") else []
+            texts += modules({name: data})
     return dict(sorted(found.items()))
+
+
+def modules(files: Mapping[str, bytes]) -> list[str]:
+    return [decoded(data) for name, data in files.items() if name.endswith(".py")]
 
 
 def _is_named(name: str, text: str) -> bool:
     """A folder counts whole. Only a module or a folder is known without its suffix."""
+    suffix = re.escape(PurePosixPath(name).suffix)
+    # A name that is put together, as in `f"{city}.txt"`, `city + ".txt"` or `"*.txt"`.
+    if suffix and re.search(rf"""["'}}*]{suffix}["']""", text):
+        return True
     first = re.escape(PurePosixPath(name).parts[0].removesuffix(".py"))
     imported = rf"(?m)(?:^|[;:])[ \t]*(?:from|import)[ \t](?:[\w \t.,]*[ \t,.])?{first}\b"
     spelt = rf"""["'/]{first}(?:\.py)?["'/]|%(?:run|load)\b.*\b{first}\b"""

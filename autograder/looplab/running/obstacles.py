@@ -5,6 +5,7 @@ import builtins
 import errno
 import socket
 import sys
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,12 +31,21 @@ def obstacle_in(error: BaseException | None) -> Obstacle | None:
                 return Obstacle("disk_full")
             case Exception(sqlite_errorname="SQLITE_FULL"):  # type: ignore[misc]
                 return Obstacle("disk_full")
-            # A file that is denied gives EACCES, and no honest answer needs one.
-            case OSError(errno=errno.EPERM | errno.ENETUNREACH) | socket.gaierror():
+            case FileNotFoundError():
+                return Obstacle("missing_file")
+            case KeyError() if _was_raised_in(cause, "os"):  # by `os.environ`
+                return Obstacle("missing_file")
+            case PermissionError() | OSError(errno=errno.ENETUNREACH) | socket.gaierror():
                 return Obstacle("access_denied")
             case Skipped(args=(TOO_SLOW.code,)):
                 return Obstacle("time")
     return None
+
+
+def obstacle_in_call(error: BaseException | None) -> Obstacle | None:
+    """To build a real model during a check is a mistake, whether or not its package is here."""
+    obstacle = obstacle_in(error)
+    return None if obstacle and obstacle.package.startswith("langchain_") else obstacle
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -45,6 +55,11 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         seen.add(id(error))
         yield error
         error = error.__cause__ or error.__context__
+
+
+def _was_raised_in(error: BaseException, module: str) -> bool:
+    frames = [frame for frame, _line in traceback.walk_tb(error.__traceback__)]
+    return bool(frames) and frames[-1].f_globals.get("__name__") == module
 
 
 def _is_own_package(module: str) -> bool:

@@ -22,7 +22,7 @@ class Cage(NamedTuple):
 class Obstacle(NamedTuple):
     """Something that the student's own machine may have, and this one lacks."""
 
-    kind: Literal["missing_package", "disk_full", "access_denied", "time"]
+    kind: Literal["missing_package", "missing_file", "disk_full", "access_denied", "time"]
     package: str = ""
 
 

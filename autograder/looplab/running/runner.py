@@ -20,7 +20,13 @@ import looplab
 from looplab.checking import cells
 from looplab.checking.observer import Observer, Printed
 from looplab.checking.results import MAX_TEXT
-from looplab.running.obstacles import Dependencies, FailedImports, Skipped, obstacle_in
+from looplab.running.obstacles import (
+    Dependencies,
+    FailedImports,
+    Skipped,
+    obstacle_in,
+    obstacle_in_call,
+)
 from looplab.running.protocol import CellOutput
 
 # These magics would run the whole cell as one statement.
@@ -68,7 +74,7 @@ class CellRunner:
     def observe(self, request: dict[str, Any]) -> dict[str, Any]:
         """The observer's reply to a check, with any obstacle that stood in the answer's way."""
         reply = self._observer(request)
-        obstacle = self._shell.failed_imports.take() or obstacle_in(self._observer.raised)
+        obstacle = self._shell.failed_imports.take() or obstacle_in_call(self._observer.raised)
         behind = self._shell.dependencies.obstacle_behind(request["target"].get("name", ""))
         return {**reply, "obstacle": obstacle or behind}
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from looplab.checking.exercise import Check
-from looplab.checking.mistakes import MODEL_IGNORED, Failure, Mistake
+from looplab.checking.mistakes import Failure, Mistake
 from looplab.checking.results import MAX_TEXT, CheckResult
 from looplab.checking.student import GARBLED
 from looplab.errors import UserError
@@ -106,8 +106,7 @@ class Supervisor:
         except _FailedCheck as failed:
             is_told = failed.result.status == "failed"
             return failed.result if is_told else check.failed(failed.mistake), None
-        # A model of the student's own is their mistake, whether or not it could run here.
-        if result.status != "failed" or result.mistake == MODEL_IGNORED.code:
+        if result.status != "failed":
             return result, None
         if self._child and shutil.disk_usage(self._child.scratch.parent).free < _FULL_DISK:
             obstacles.append(Obstacle("disk_full"))

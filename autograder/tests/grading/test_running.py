@@ -93,8 +93,8 @@ def test_modules_and_data_that_were_handed_in_are_there(grader, right, tmp_path)
     files = {
         f"unit1/{FILE}": right.write("agent_answer", USES_HELPER),
         "unit1/helper.py": f"from parts.more import words\n{HELPER}",
-        "unit1/parts/more.py": "words = open('words.txt').read()",
-        "unit1/words.txt": "a",
+        "unit1/parts/more.py": "words = open(f'{__name__[-4:]}.txt').read()",
+        "unit1/more.txt": "a",
         "unit1/random.py": "raise SystemExit",
     }
     (tmp_path / "unit1").mkdir()
@@ -124,6 +124,7 @@ def build_agent(model):
     except Exception:
         return create_agent(model)
 """
+PROVIDER = "import langchain.chat_models as chat\nllm = chat.init_chat_model('anthropic:claude')"
 FULL = "def save():\n    raise OSError(28, 'No space left on device')\n"
 
 
@@ -140,18 +141,25 @@ FULL = "def save():\n    raise OSError(28, 'No space left on device')\n"
         ),
         (SWALLOWS.format("import absent_lib"), "missing_package"),
         ("import absent_lib\n" + SWALLOWS.format("absent_lib.go()"), "missing_package"),
+        (agent_with("open('never_handed_in.txt')"), "missing_file"),
+        (agent_with("key", "import os\nkey = os.environ['MY_KEY']"), "missing_file"),
+        (
+            AGENT.replace("(model):", "(model=llm):").replace("\n", f"\n{PROVIDER}\n", 1),
+            "missing_package",
+        ),
+        pytest.param(agent_with("open('../log', 'a')"), "access_denied", marks=needs_confinement),
         (agent_with("save()", FULL), "disk_full"),
         (agent_with("saved", f"{FULL}saved = save()"), "disk_full"),
         pytest.param(
             agent_with("socket.socket()", "import socket"), "access_denied", marks=needs_confinement
         ),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_what_the_machine_lacks_is_a_status_and_no_score(grader, right, code, status):
     record = run(grader, right.write("agent_answer", code)).record
     assert (record.status, record.score) == (status, None)
-    assert ("absent_lib" in record.problem.english) == (status == "missing_package")
+    assert ("absent_lib" in record.problem.english) == ("absent_lib" in code)
 
 
 @pytest.mark.parametrize(
@@ -160,9 +168,8 @@ def test_what_the_machine_lacks_is_a_status_and_no_score(grader, right, code, st
         "import absent_lib\n" + AGENT.replace("[get_population]", "[]"),
         agent_with("LLMChain", "from langchain.chains import LLMChain"),
         AGENT.replace("(model, ", "('anthropic:claude', "),
-        agent_with("open('never_handed_in.txt')"),
     ],
-    ids=["unused package", "outdated import", "own model", "no such file"],
+    ids=["unused package", "outdated import", "own model"],
 )
 def test_the_students_own_mistake_keeps_its_score(grader, right, code):
     record = run(grader, right.write("agent_answer", code)).record

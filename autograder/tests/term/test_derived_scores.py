@@ -41,6 +41,7 @@ def test_a_manual_score_does_not_undo_a_late_penalty(graded):
     mark(graded, "ben", "final", manual_score=1)
     mark(graded, "ana", "tool", extra_credit=2)
     assert exported(graded) == {"ana": ("graded", 0), "ben": ("graded", 0)}
+    assert "Lower than before" not in succeed(graded, *GRADE)
 
 
 def test_the_penalty_follows_the_date_the_time_and_the_plugin(graded):
@@ -104,12 +105,34 @@ def test_a_file_that_may_be_the_missing_exercise_gives_a_status(graded, name):
     assert exported(graded) == {"ana": ("graded", 20), "ben": ("unreadable", None)}
 
 
-def test_a_starter_does_not_hide_the_answers_in_a_pdf(graded):
+def test_a_starter_does_not_hide_the_answers_in_a_file_that_was_not_asked_for(graded):
     hand_in(graded, "ben", Draft(graded, None, SECOND), f"{SECOND}.ipynb")
-    hand_in(graded, "ben", b"?", "notes.pdf")
-    assert grade(graded)[1]["ben"].score == 8
-    hand_in(graded, "ben", b"?", "Ejercicio 3.pdf")
+    hand_in(graded, "ben", b"?", "Report.PDF")
     assert grade(graded)[1]["ben"].status == "unreadable"
+    edit(
+        graded.root / "course.toml",
+        "lessons = []",
+        'lessons = []\nalso_handed_in = ["report*.pdf"]',
+    )
+    assert grade(Course.open(graded.root))[1]["ben"].score == 8
+
+
+def test_two_exercises_in_one_notebook_are_no_zero(graded):
+    both = Draft(graded)
+    both.cells += Draft(graded, exercise=SECOND).strip().cells
+    hand_in(graded, "ben", both)
+    assert grade(graded)[1]["ben"].status == "unreadable"
+
+
+def test_removed_work_has_no_score_unless_the_class_was_archived(graded):
+    shutil.move(graded.submitted("ben", UNIT), graded.root / "ben")
+    assert exported(graded) == {"ana": ("graded", 20), "ben": ("no_submission", None)}
+    shutil.rmtree(graded.root / "submitted")
+    assert exported(graded)["ana"] == ("graded", 20)
+
+
+def test_export_replaces_no_file_of_the_course(graded):
+    assert "is no CSV file" in refused(graded, "export", UNIT, "-o", "hidden/secret")
 
 
 def test_hand_scores_for_an_empty_file_wait_when_the_good_one_comes(graded):
@@ -243,6 +266,6 @@ def test_a_damaged_zip_is_reported_once_and_by_name(graded):
     hand_in(graded, "cam", b"PK cut", "work.zip")
     with graded.gradebook() as gradebook:
         gradebook.add_student("cam", first_name="Sample", last_name="Three")
-    assert "cam (Sample Three), No notebook was found" in succeed(graded, *GRADE)
+    assert "cam (Sample Three), The answers may be in work.zip" in succeed(graded, *GRADE)
     succeed(graded, "report", UNIT)
     assert Page(graded.report(UNIT)).text().count("work.zip") == 1

@@ -89,12 +89,14 @@ def test_named_files_go_out_and_are_there_when_grading(small):
         ("", '"link.py"', "not for students"),
         ("", '"copy.ipynb"', "would hand out a solution"),
         ("", '"../../hidden/secret"', "inside its folder"),
+        ("", '"more.py"', "a hidden check"),
         ("", '"absent.csv"', "does not exist"),
     ],
 )
 def test_naming_something_private_is_refused(small, top, unit, message):
     (small.source(UNIT) / "link.py").symlink_to(small.hidden_checks(EXERCISE))
     shutil.copy(small.source(UNIT) / FILE, small.source(UNIT) / "copy.ipynb")
+    shutil.copy(small.hidden_checks(EXERCISE), small.source(UNIT) / "more.py")
     name_files(small, top, unit)
     assert message in refused(small, "handout", "handout.zip")
     assert not (small.root / "handout.zip").exists()

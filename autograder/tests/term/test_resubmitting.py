@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from support.damage import AGENT, HELPER, USES_HELPER, from_colab
 from support.downloads import moodle, saved_zip, zipped
-from support.submissions import EXERCISE, FILE, GRADE, UNIT, Draft, hand_in
+from support.submissions import EXERCISE, FILE, GRADE, UNIT, Draft, grade, hand_in
 from support.term import exported, succeed
 
 from loopgrader.building.handout import student_files
@@ -48,7 +48,15 @@ def test_a_starter_does_not_displace_work_that_was_put_there_by_hand(small):
 
 def test_a_late_starter_does_not_make_the_answer_late(small):
     for day, draft in ((1, Draft(small)), (9, Draft(small, None))):
-        upload(small, day, {f"ana/{FILE}": bytes(draft), "ana/timestamp.txt": f"2030-03-0{day}"})
+        upload(
+            small,
+            day,
+            {
+                f"ana/{FILE}": bytes(draft),
+                f"ana/scratch{day}.py": "x = 1",
+                "ana/timestamp.txt": f"2030-03-0{day}",
+            },
+        )
     assert (
         (small.submitted("ana", UNIT) / "timestamp.txt").read_text("utf-8").startswith("2030-03-01")
     )
@@ -62,12 +70,14 @@ def test_a_late_starter_does_not_make_the_answer_late(small):
         (lambda d: d.add("x = 1").add("My notes", kind="markdown"), True),
         (lambda d: d.wrap("tool_answer", "import os  # Later.", "print(os)"), True),
         (lambda d: d.write("agent_answer", "").copy("tool_answer"), True),
+        (lambda d: d.wrap("tool_answer", "pip install langchain", "see my first attempt"), True),
+        (lambda d: d.write("agent_answer", "def build_agent(model):\n    pass"), True),
         (lambda d: d.add(AGENT), False),
         (lambda d: d.add("from helper import build_agent"), False),
         (lambda d: d.write("agent_answer", "def build_agnet(model): return 1"), False),
         (lambda d: d.write("agent_answer", "def build_agent(model:"), False),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_untouched_means_that_it_holds_no_answer(small_pristine, change, is_untouched):
     notebook = parse_notebook(bytes(change(Draft(small_pristine, None))))
@@ -93,10 +103,50 @@ def test_a_drop_is_listed_with_the_name_even_if_the_total_rises(small):
     assert drop in succeed(small, *GRADE)
 
 
+def test_a_less_complete_attempt_is_listed_though_the_first_was_never_graded(small):
+    upload(small, 1, {moodle(101, FILE): bytes(Draft(small))})
+    again = {moodle(101, FILE): bytes(Draft(small).undo("tool_answer"))}
+    assert "answered fewer parts" in upload(small, 2, again)
+    assert f"(Sample One): an earlier attempt answered more parts of {FILE}" in succeed(
+        small, *GRADE
+    )
+
+
+def test_a_damaged_resubmission_does_not_leave_the_old_score(small):
+    upload(small, 1, attempt(Draft(small), Draft(small, exercise=SECOND)))
+    upload(small, 2, {moodle(101, "unit1.zip"): b"PK cut"})
+    assert grade(small)[1]["101"].status == "unreadable"
+    upload(small, 3, attempt(Draft(small), Draft(small, exercise=SECOND)))
+    assert grade(small)[1]["101"].score == 20
+
+
+def test_a_forgotten_file_can_follow(small):
+    draft = Draft(small).write("agent_answer", USES_HELPER)
+    upload(
+        small,
+        1,
+        {moodle(101, FILE): bytes(draft), moodle(101, "helper.py"): f"open('w.txt')\n{HELPER}"},
+    )
+    assert grade(small)[1]["101"].status == "missing_file"
+    upload(small, 2, {moodle(101, "w.txt"): "a"})
+    assert grade(small)[1]["101"].score == 10
+
+
+def test_two_modules_of_one_name_are_not_mixed_up(small):
+    work = {
+        f"one/{FILE}": bytes(Draft(small).write("agent_answer", USES_HELPER)),
+        "one/helper.py": HELPER,
+        "three/b.ipynb": bytes(Draft(small, exercise=SECOND)),
+        "three/helper.py": "other = 1",
+    }
+    upload(small, 1, {moodle(101, "w.zip"): zipped(work)})
+    assert grade(small)[1]["101"].status == "missing_package"
+
+
 def test_an_imported_pdf_leaves_the_missing_exercise_in_doubt(small):
     upload(small, 1, {moodle(101, "Exercise 3.pdf"): b"%PDF"})
     upload(small, 2, {moodle(101, FILE): bytes(Draft(small))})
-    assert "Exercise 3.pdf could not be used" in succeed(small, *GRADE)
+    assert "may be in Exercise 3.pdf" in succeed(small, *GRADE)
     assert exported(small) == {"101": ("unreadable", None)}
 
 
