@@ -43,7 +43,9 @@ def served(pristine_course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("screens")
     home = unpacked_handout(pristine_course, folder)
     cells = [AGENT, 'looplab.step(agent, "Hello!")', FAILURE]
-    nbformat.write(new_notebook(cells=list(map(new_code_cell, cells))), home / "views.ipynb")
+    notebook = nbformat.read(home / "start.ipynb", 4)
+    notebook.cells = list(map(new_code_cell, cells))
+    nbformat.write(notebook, home / "views.ipynb")
     settings = SETTINGS | DARK
     server = jupyter_server(home, folder / "jupyter", lab_settings=settings, module="looplab lab")
     with pytest.MonkeyPatch.context() as patch:

@@ -41,3 +41,9 @@ def test_links_work_in_the_source_and_in_a_workspace(pristine_course, tmp_path):
     write_missing(tmp_path, student_files(pristine_course, units))
     notebooks = [*NOTEBOOKS, *tmp_path.rglob("*.ipynb")]
     assert [link for path in notebooks for link in broken_links(path)] == []
+
+
+def test_lesson_4s_playground_keeps_the_smallest_limit_to_itself():
+    cells = nbformat.read(CONTENT / "lessons/04_stop_conditions.ipynb", 4).cells
+    shown = str(next(cell for cell in cells if cell.id == "playground").outputs)
+    assert "GraphRecursionError" in shown and "of at least" not in shown

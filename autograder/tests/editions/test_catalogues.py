@@ -115,3 +115,8 @@ def test_a_quiz_keeps_its_code():
     quiz = "ask = 'what now?'  # a note\ncode = '''\nprint(\"some words\")\n'''\n"
     expected = {"ask": "WHAT NOW?", "code": 'print("SOME WORDS")\n'}
     assert tomllib.loads(rewrite(quiz, ".toml", shout)) == expected
+
+
+def test_no_figure_can_break_across_lines(templates):
+    texts = (str(entry.string) for domain in templates for entry in read_catalogue("es", domain))
+    assert [text for text in texts if re.search(r"\d \d{3}\b", text)] == []

@@ -30,6 +30,9 @@ class Lab:
         self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
     def wait_for_kernel(self):
+        # The indicator also reads "idle" before there is any kernel.
+        connected = re.compile(r"Python 3 \(ipykernel\) \|")
+        expect(self.page.locator("#jp-main-statusbar")).to_contain_text(connected)
         expect(self.notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
             "data-status", "idle"
         )
