@@ -7,7 +7,9 @@ INSTALLED := $(VENV)/installed
 FOR_STUDENTS := $(VENV)/installed-for-students
 PINS := $(VENV)/pins.txt
 # pip stands in where uv cannot run, or where only pip knows the way to the package index.
-install = "$(BIN)/python" -m uv pip install --quiet $(2) $(1) || "$(BIN)/python" -m pip install --quiet $(1)
+with_pip = { "$(BIN)/python" -m ensurepip >/dev/null && "$(BIN)/python" -m pip install --quiet $(1); }
+install = "$(BIN)/python" -m uv pip install --quiet $(2) pip $(1) || $(call with_pip,$(1))
+FIRST_USED := jupyterlab.labapp, ipykernel.ipkernel, langchain.agents, langchain_openai, openai.resources
 NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
 
 .PHONY: help setup lab test test-slow demo lint bench outputs catalogue pins
@@ -19,18 +21,20 @@ setup: $(INSTALLED) ## only install
 
 $(PINS): requirements.txt pyproject.toml
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.12')"
-	test -d "$(BIN)" || $(PYTHON) -m venv "$(VENV)"
+	test -d "$(BIN)" || $(PYTHON) -m venv --without-pip "$(VENV)"
 	sed '/^-e/d' requirements.txt > "$@.new"
-	-"$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c "$@.new" uv
+	-$(PYTHON) -m pip --python "$(BIN)/python" install --quiet -c "$@.new" uv 2>/dev/null \
+		|| $(call with_pip,-c "$@.new" uv)
 	mv "$@.new" "$@"
 
 $(INSTALLED): $(PINS)
 	$(call install,-r requirements.txt,--compile-bytecode)
 	touch "$@" "$(FOR_STUDENTS)"
 
-# Python compiles only what a student uses, as it is first used, unless it is told to keep nothing.
+# Only what a student uses is compiled, by importing it while the workspace is being laid.
 $(FOR_STUDENTS): $(PINS)
 	$(call install,-c "$(PINS)" -e .,$(if $(PYTHONDONTWRITEBYTECODE),--compile-bytecode))
+	"$(BIN)/python" -c "import $(FIRST_USED)" >/dev/null 2>&1 &
 	touch "$@"
 
 lab: $(FOR_STUDENTS) ## open the course in JupyterLab; EDITION=es for Spanish
