@@ -6,7 +6,7 @@ WORKSPACE ?= workspace$(if $(filter-out en,$(EDITION)),-$(EDITION))
 INSTALLED := $(VENV)/installed
 NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
 
-.PHONY: help setup lab test test-slow demo lint bench outputs catalogue pins
+.PHONY: help setup lab test test-slow verify demo lint bench outputs catalogue pins
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -28,6 +28,9 @@ test: setup ## pytest, and nbval on every notebook
 
 test-slow: setup ## the long tests: fresh installs, and stock nbgrader on every known answer
 	"$(BIN)/python" -m pytest -m slow autograder/tests $(ARGS)
+
+verify: setup ## test the exercises' checks on known answers and mutants; ARGS=ID for one
+	"$(BIN)/loopgrader" verify --unconfined $(ARGS)
 
 demo: setup ## grade a generated sample class
 	"$(BIN)/loopgrader" demo demo

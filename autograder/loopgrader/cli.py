@@ -18,6 +18,7 @@ from loopgrader.commands.handout import handout
 from loopgrader.commands.import_ import import_
 from loopgrader.commands.init import init
 from loopgrader.commands.report import report
+from loopgrader.commands.verify import verify
 from loopgrader.commands.workspace import workspace
 from looplab.errors import UserError
 from looplab.imports import skip_iri_grammar
@@ -52,7 +53,7 @@ def main() -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Before the class": [init, handout, gradescope],
+    "Before the class": [init, verify, handout, gradescope],
     "After the deadline": [import_, grade, export, feedback, report],
     "Trying it out": [demo, workspace],
 }

@@ -54,6 +54,11 @@ class Message:
         body = " + ".join(map(str, self.calls)) or self.text
         return f"{self.class_name}: {body}"
 
+    def __repr__(self) -> str:
+        """As the LangChain message that it stands for, since students see it in a failed check."""
+        calls = f", tool_calls=[{', '.join(map(str, self.calls))}]" if self.calls else ""
+        return f"{self.class_name}(content={self.text!r}{calls})"
+
 
 Trace = tuple[Message, ...]
 

@@ -1,8 +1,9 @@
 """From an exception, or from what the model was sent, to the mistake behind it."""
 
 import re
+from collections.abc import Collection
 
-from looplab.checking import mistakes
+from looplab.checking import families, mistakes
 from looplab.checking.mistakes import Mistake
 from looplab.checking.results import StudentError
 from looplab.model.history import first_unpaired
@@ -32,20 +33,25 @@ _RULES = {
     r"^InvalidUpdateError: .*only one value per step": mistakes.PARALLEL_WRITES,
     r"Message' object has no attribute 'tool_calls'": mistakes.NOT_AN_AI_MESSAGE,
     r"^GraphRecursionError:": mistakes.LIMIT_HIT,
-    r"unknown target 'tools'|^KeyError: 'tools'\n$": mistakes.TOOL_NODE_NAME,
+    r"unknown target 'tools'": mistakes.TOOL_NODE_NAME,
     r"^KeyError: 'agent'|unknown (node|target) .agent.": mistakes.NO_AGENT_NODE,
     r"^KeyError: '(\w+)'\n.*\bstate\[.\1.\]": mistakes.MISSING_STATE_KEY,
     r"Checkpointer requires one or more": mistakes.NO_THREAD_ID,
     r"without checkpointer|No checkpointer set": mistakes.NO_CHECKPOINTER,
+    **families.BY_MESSAGE,
 }
+# Only at the function's own definition, where an error is put if none of the student's lines ran.
+_MISMATCH = r"TypeError: (\S*\.)?(\S+)\(\) (takes|missing|got an).*\n(def \2\(|.*lambda)"
 
 
 def diagnose(error: StudentError, histories: list[Trace]) -> Mistake:
     """`histories` holds what the model was sent, call by call."""
     text = f"{error.kind}: {error.message}\n{error.line}"
-    for pattern, mistake in _RULES.items():
-        if re.search(pattern, text):
-            return mistake
+    told = next((mistake for pattern, mistake in _RULES.items() if re.search(pattern, text)), None)
+    if proven := families.BY_CLUE.get(error.clue, told):
+        return proven
+    if re.match(_MISMATCH, text):
+        return families.WRONG_PARAMETERS
     if fault := history_fault(histories):
         return fault
     if error.kind in ("MissingName", "NameError"):
@@ -56,6 +62,15 @@ def diagnose(error: StudentError, histories: list[Trace]) -> Mistake:
     if error.kind in ("SyntaxError", "IndentationError", "TabError"):
         return mistakes.SYNTAX_ERROR
     return mistakes.RAISED
+
+
+def explained(mistake: Mistake, clues: Collection[str], printed: str) -> Mistake:
+    """The cause behind a failure, where the run that failed holds evidence of one."""
+    if mistake == mistakes.TOOL_NOT_PASSED and "never_bound" in clues:
+        return families.NEVER_BOUND
+    if mistake in families.PRINTED:
+        return families.PRINTED[mistake] if printed else mistake
+    return next((families.BY_CLUE[clue] for clue in clues if clue in families.BY_CLUE), mistake)
 
 
 def history_fault(histories: list[Trace]) -> Mistake | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from looplab.checking import mistakes
+from looplab.checking.diagnosis import explained
 from looplab.checking.mistakes import Failure, Mistake
 from looplab.checking.results import CheckResult, Evidence
 from looplab.checking.student import Student, Transport
@@ -17,6 +18,7 @@ from looplab.i18n import _
 HIDDEN_PART = "hidden"
 MAX_EVIDENCE = 600
 MAX_TRACE = 24
+_ENDLESS = ("Runaway", "GraphRecursionError")
 
 
 CheckFunction = Callable[[Student], None]
@@ -60,7 +62,11 @@ class Check:
         try:
             self.function(student)
         except Failure as failure:
-            return self.failed(failure.mistake, _completed(failure.evidence, student))
+            error = failure.evidence.error
+            # An exception is its own evidence, unless it only says that the run had no end.
+            clues = student.last.clues if not error or error.kind in _ENDLESS else ()
+            mistake = explained(failure.mistake, clues, student.last.printed)
+            return self.failed(mistake, _completed(failure.evidence, student))
         return self.passed()
 
 

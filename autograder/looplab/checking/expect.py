@@ -1,15 +1,21 @@
 """What a check can expect. Each function returns quietly or fails the check with evidence."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from looplab.checking import mistakes
 from looplab.checking.diagnosis import history_fault, pairing_fault
 from looplab.checking.mistakes import Failure, Mistake
 from looplab.checking.sequence import Pattern, align, step
-from looplab.checking.student import Run
+from looplab.checking.student import Run, Student
 from looplab.checking.wording import Mention, mentions, spell
 from looplab.i18n import _
 from looplab.trace import Message
+
+_ROOMY_LIMIT = 50
+"""Steps. A check stops a run as a runaway before it takes so many."""
+_CLEARLY_A_CUT = 20
+"""Characters. A shorter text may be part of another by chance."""
 
 
 def that(condition: object, mistake: Mistake, *, expected: str = "", got: str = "") -> None:
@@ -20,7 +26,7 @@ def that(condition: object, mistake: Mistake, *, expected: str = "", got: str = 
 def equal(got: Any, expected: Any, mistake: Mistake = mistakes.WRONG_VALUE) -> None:
     # True == 1 in Python, but not in a statement.
     if got != expected or isinstance(got, bool) != isinstance(expected, bool):
-        raise Failure(_unless_none(got, mistake), expected=repr(expected), got=repr(got))
+        raise Failure(_difference(got, expected, mistake), expected=repr(expected), got=repr(got))
 
 
 def shape(got: Any, kind: type, *keys: str, mistake: Mistake = mistakes.UNEXPECTED_SHAPE) -> None:
@@ -45,6 +51,26 @@ def text_without(got: str, *parts: Mention, mistake: Mistake = mistakes.WRONG_VA
             raise Failure(mistake, expected=expected, got=repr(got))
 
 
+def tool_table(
+    student: Student,
+    tool: str,
+    cases: Sequence[tuple[Any, Mention | None, Mistake]],
+    entries: Iterable[Mention] = (),
+    stray: Mistake = mistakes.WRONG_VALUE,
+) -> list[str]:
+    """Each case is an input, what the tool's text must mention (None for any text), and why not.
+
+    A text that mentions any other of `entries` fails with `stray`. Returns the texts.
+    """
+    texts, entries = [], list(entries)
+    answers = student.use_tool_on(tool, [case[0] for case in cases])
+    for (_input, wanted, mistake), got in zip(cases, answers, strict=True):
+        text(got, *([] if wanted is None else [wanted]), mistake=mistake)
+        text_without(got, *(entry for entry in entries if entry != wanted), mistake=stray)
+        texts.append(got)
+    return texts
+
+
 def no_error(run: Run, mistake: Mistake | None = None) -> None:
     """An attempt raised nothing. `mistake` names the cause where the check knows it better."""
     if diagnosed := run.mistake:
@@ -64,6 +90,36 @@ def question_sent(run: Run, question: str) -> None:
     model_ran(run)
     asked = [message.text for message in run.sent[0].messages if message.role == "human"]
     text(asked[-1] if asked else "", question, mistake=mistakes.OTHER_QUESTION)
+
+
+def question_unchanged(run: Run, question: str, *, alone: bool = True) -> None:
+    """The user's last message is exactly this or, if it need not be `alone`, holds exactly this."""
+    model_ran(run)
+    asked = [message.text for message in run.sent[0].messages if message.role == "human"]
+    if alone or question not in asked[-1]:
+        equal(asked[-1], question, mistakes.OTHER_QUESTION)
+
+
+def model_calls(run: Run, most: int) -> None:
+    wanted, made = (_("model calls: {count}").format(count=n) for n in (most, len(run.sent)))
+    that(len(run.sent) <= most, mistakes.RAN_AGAIN, expected=wanted, got=made)
+
+
+def ran_once(run: Run, question: str, replies: int) -> None:
+    """The agent was run once on exactly this question, with room for a far longer run."""
+    question_unchanged(run, question)
+    model_calls(run, replies)
+    limit = run.recursion_limit or _ROOMY_LIMIT
+    that(limit >= _ROOMY_LIMIT, mistakes.LIMIT_OF_ITS_OWN, got=f"recursion_limit={limit}")
+
+
+def whole_history(run: Run, mistake: Mistake = mistakes.HISTORY_LOST) -> None:
+    """Each of the run's replies was asked for with all the messages before it, unchanged."""
+    history = [str(message) for message in run.trace if message.role != "system"]
+    replies = [at for at, line in enumerate(history) if line.startswith("AIMessage")]
+    for sent, at in zip(reversed(run.sent), reversed(replies), strict=False):
+        shown = [str(message) for message in sent.messages if message.role != "system"]
+        that(shown == history[:at], mistake, expected="\n".join(history[:at]), got="\n".join(shown))
 
 
 def offered(run: Run, *tools: str) -> None:
@@ -130,6 +186,17 @@ def _cause(run: Run, pattern: Pattern | None, message: Message | None) -> Mistak
     if pattern and pattern.role == "human" and "human" not in roles:
         return mistakes.HISTORY_LOST
     return mistakes.BARE_MESSAGE if run.path and "ai" not in roles else None
+
+
+def _difference(got: Any, expected: Any, mistake: Mistake) -> Mistake:
+    """A cause that the two values show by themselves, or else the check's own."""
+    if isinstance(expected, str) and isinstance(got, Message) and got.text == expected:
+        return mistakes.MESSAGE_FOR_TEXT
+    if isinstance(expected, str) and isinstance(got, str):
+        kept, whole = (" ".join(one.lower().split()) for one in (got, expected))
+        if kept == whole or (len(kept) > _CLEARLY_A_CUT and kept.rstrip(".…") in whole):
+            return mistakes.TEXT_ALTERED
+    return _unless_none(got, mistake)
 
 
 def _unless_none(got: Any, mistake: Mistake) -> Mistake:

@@ -53,7 +53,7 @@ RAISED = Mistake(
 RETURNS_NOTHING = Mistake(
     "returns_nothing",
     N_("The function returned nothing."),
-    N_("End every branch with `return`; `print()` only shows a value to you."),
+    N_("End every branch with `return`, and see that the value there is not `None`."),
 )
 UNEXPECTED_SHAPE = Mistake(
     "unexpected_shape",
@@ -70,8 +70,23 @@ WRONG_VALUE = Mistake(
     N_("The result is not what the statement asks for."),
     N_("Read this part of the statement again, and try your code on an input of your own."),
 )
+TEXT_ALTERED = Mistake(
+    "text_altered",
+    N_("A text was trimmed, cut short or put in other capitals on its way through your code."),
+    N_("Pass it on exactly as it is."),
+)
+MESSAGE_FOR_TEXT = Mistake(
+    "message_for_text",
+    N_("A whole message came back where its text is wanted."),
+    N_("A message is an object. Return its `text`."),
+)
 
 # Tools
+EMPTY_TEXT = Mistake(
+    "empty_text",
+    N_("The tool had no answer and returned empty text, which tells the model nothing."),
+    N_("Return a sentence that says what could not be done."),
+)
 NO_DOCSTRING = Mistake(
     "no_docstring",
     N_("A tool has no docstring, and that is the description which the model reads."),
@@ -80,7 +95,7 @@ NO_DOCSTRING = Mistake(
 TOOL_RETURNS_NOTHING = Mistake(
     "tool_returns_nothing",
     N_("The tool returned nothing, so the model was given “null”."),
-    N_("Return the text; `print()` only shows it to you."),
+    N_("Return text on every branch, also when there is no answer to give."),
 )
 TOOL_NOT_PASSED = Mistake(
     "tool_not_passed",
@@ -105,7 +120,7 @@ ASYNC_TOOL = Mistake(
 TOOL_RAISED = Mistake(
     "tool_raised",
     N_("A tool raised an exception, and that ends the whole run."),
-    N_("Make the tool return text that says what went wrong, so that the model can carry on."),
+    N_("Mend the line if it has a slip. If the input is at fault, return text that says so."),
 )
 TOOL_REJECTED_ARGUMENTS = Mistake(
     "tool_rejected_arguments",
@@ -121,8 +136,8 @@ TOOLS_NOT_A_LIST = Mistake(
 # Building and running an agent
 MODEL_IGNORED = Mistake(
     "model_ignored",
-    N_("Your code uses a model of its own in place of the one that it was given."),
-    N_("Pass on the `model` parameter, so that the caller chooses the model."),
+    N_("Your code uses a model or an agent of its own in place of the one that it was given."),
+    N_("Use the one that arrives as a parameter, so that the caller chooses it."),
 )
 PROMPT_KEYWORD = Mistake(
     "prompt_keyword",
@@ -141,8 +156,8 @@ NOT_AN_AGENT = Mistake(
 )
 INPUT_NOT_A_DICT = Mistake(
     "input_not_a_dict",
-    N_("A graph was given a string or a bare list where it needs a dictionary."),
-    N_("An agent's input, like a node's result, is a dictionary with the key `messages`."),
+    N_("The graph's input is a string or a bare list, where it needs a dictionary."),
+    N_("An agent's input is a dictionary with the key `messages`."),
 )
 NO_QUESTION = Mistake(
     "no_question",
@@ -172,6 +187,11 @@ LIMIT_HIT = Mistake(
     N_("The run reached its recursion limit, and the `GraphRecursionError` got out."),
     N_("Check what should happen at the limit, and whether the run needs that many steps."),
 )
+LIMIT_OF_ITS_OWN = Mistake(
+    "limit_of_its_own",
+    N_("Your code sets a low recursion limit, which would stop an agent that needs more rounds."),
+    N_("Leave `recursion_limit` out: this part must work however long the run is."),
+)
 RUNAWAY = Mistake(
     "runaway",
     N_("The agent kept going round its loop, so the check stopped it."),
@@ -181,6 +201,11 @@ NEVER_RAN = Mistake(
     "never_ran",
     N_("The model was never called, so this result did not come from a run."),
     N_("Run what you are given, and take the result from what it returns."),
+)
+RAN_AGAIN = Mistake(
+    "ran_again",
+    N_("The model was called more often than one run needs."),
+    N_("Run it once and keep the result: each call costs time and money."),
 )
 NOT_AN_AI_MESSAGE = Mistake(
     "not_an_ai_message",

@@ -1,13 +1,48 @@
-"""What a check builds inside the student's process: stand-in tools, and calls of theirs."""
+"""What a check builds inside the student's process: stand-ins, and calls of theirs."""
 
+import builtins
 from itertools import count
 from string import Template
 from typing import Any
 
+from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import BaseTool, StructuredTool, tool
+from langgraph.types import Command
+from pydantic import ValidationError, create_model
 
+from looplab.model import ProviderError
+from looplab.model.fake import FakeModel
+
+_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool}
 _MOST_REMEMBERED = 32
 _tools: dict[int, tuple[BaseTool, list[str], Any]] = {}
+
+
+class OpenAILikeModel(FakeModel):
+    """Structured output where `ChatOpenAI` differs from a scripted `FakeModel`."""
+
+    def with_structured_output(
+        self, schema: Any = None, *, method: str = "json_schema", **options: Any
+    ) -> Runnable[Any, Any]:
+        chain = super().with_structured_output(schema, method=method, **options)
+        if method == "json_mode":
+            return RunnableLambda(self._asking_for_json) | chain
+        if method == "json_schema" and options.get("include_raw"):
+            return chain | RunnableLambda(_raising_a_misfit)
+        return chain
+
+    def _asking_for_json(self, prompt: Any) -> Any:
+        if "json" not in self._convert_input(prompt).to_string().lower():
+            problem = "'messages' must contain the word 'json' to use 'json_object'."
+            raise ProviderError(problem, "invalid_request")
+        return prompt
+
+
+def _raising_a_misfit(output: dict[str, Any]) -> dict[str, Any]:
+    """OpenAI's client validates the reply inside the call, before `include_raw` can catch it."""
+    if isinstance(output["parsing_error"], ValidationError):
+        raise output["parsing_error"]
+    return output
 
 
 class StandInTool(StructuredTool):
@@ -19,28 +54,45 @@ class StandInTool(StructuredTool):
 
 
 def stand_in_tool(
-    name: str, description: str, parameters: dict[str, str], results: list[Any]
+    name: str, description: str, parameters: dict[str, str], results: list[Any], typed: bool = False
 ) -> BaseTool:
     """A tool that gives `results` in turn and then repeats the last one."""
     call_numbers = count()
 
-    def respond(**arguments: Any) -> str:
+    def respond(**arguments: Any) -> Any:
         result = results[min(next(call_numbers), len(results) - 1)]
         if isinstance(result, dict):
-            raise RuntimeError(result["error"])
-        return Template(result).safe_substitute(arguments)
+            raise getattr(builtins, result.get("kind", "RuntimeError"))(result["error"])
+        return Template(result).safe_substitute(arguments) if isinstance(result, str) else result
 
     # A JSON schema costs far less to build than a Pydantic model.
-    schema = {
+    schema: Any = {
         "type": "object",
         "properties": {key: {"type": kind} for key, kind in parameters.items()},
         "required": list(parameters),
     }
+    if typed:
+        fields: dict[str, Any] = {key: _TYPES[kind] for key, kind in parameters.items()}
+        schema = create_model(name, **fields)
     return StandInTool(name=name, description=description, args_schema=schema, func=respond)
+
+
+def stand_in_tools(names: list[str], parameters: dict[str, str], result: str) -> list[BaseTool]:
+    return [stand_in_tool(name, name, parameters, [result]) for name in names]
+
+
+def attribute_of_each(objects: list[Any], attribute: str) -> list[Any]:
+    return [getattr(one, attribute) for one in objects]
+
+
+def resume(graph: Any, value: Any, config: dict[str, Any]) -> Any:
+    return graph.invoke(Command(resume=value), config)
 
 
 def use_tool(candidate: Any, *values: Any) -> Any:
     """Call a tool as an agent would, and return the message that the model would be given."""
+    if candidate is None:
+        return None
     wrapped, parameters = _as_tool(candidate)
     arguments = dict(zip(parameters, values, strict=False))
     return wrapped.invoke({"type": "tool_call", "id": "1", "name": wrapped.name, "args": arguments})

@@ -22,6 +22,10 @@ class StudentError:
     """Within its cell; 0 when none of the student's lines was running."""
     function: str = ""
     in_tool: bool = False
+    clue: str = ""
+    """The code of a mistake that the exception's frames prove."""
+    advice: str = ""
+    """Code that would work in place of the line, such as today's import."""
 
 
 @dataclass(frozen=True)

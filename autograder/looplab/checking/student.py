@@ -1,19 +1,20 @@
 """The handle through which a check reaches the student's code, wherever that code runs."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from looplab.checking import mistakes, wire
-from looplab.checking.diagnosis import diagnose
+from looplab.checking.draws import Draw
 from looplab.checking.mistakes import Failure, Mistake
-from looplab.checking.results import StudentError
+from looplab.checking.observed import Run, Sent, read_reply
 from looplab.checking.wire import Remote
 from looplab.i18n import N_
-from looplab.trace import Message, ToolCall, Trace
+from looplab.trace import Message
+
+__all__ = ["GARBLED", "Run", "Sent", "Student", "Thread", "Transport"]
 
 Transport = Callable[[dict[str, Any]], Any]
 """Takes a request to an `Observer` and returns its reply, or raises `Failure`."""
@@ -31,67 +32,26 @@ _NEVER_EXPECTED = (
     mistakes.SKIPPED,
     mistakes.MODEL_IGNORED,
 )
-
-
-@dataclass(frozen=True)
-class Sent:
-    """One request to the model."""
-
-    messages: Trace
-    tools: dict[str, dict[str, Any]]
-    """By name, each with its `description` and `parameters`."""
-    schema: dict[str, Any] | None
-
-
-@dataclass(frozen=True)
-class Run:
-    """Everything that was seen during one call into the student's process."""
-
-    asked: str = ""
-    value: Any = None
-    error: StudentError | None = None
-    sent: tuple[Sent, ...] = ()
-    path: tuple[str, ...] = ()
-    """The graph nodes that ran, in order."""
-    tool_runs: tuple[ToolCall, ...] = ()
-    printed: str = ""
-
-    @property
-    def trace(self) -> Trace:
-        """The messages that came back or, failing that, the last ones that the model was sent."""
-        messages = self.value.get("messages") if isinstance(self.value, dict) else self.value
-        if isinstance(messages, list) and messages and all(type(m) is Message for m in messages):
-            return tuple(messages)
-        return self.sent[-1].messages if self.sent else ()
-
-    @property
-    def interrupts(self) -> list[Any]:
-        """The values that a paused graph is asking about."""
-        pauses = self.value.get("__interrupt__", ()) if isinstance(self.value, dict) else ()
-        return [pause.fields["value"] for pause in pauses]
-
-    @property
-    def mistake(self) -> Mistake | None:
-        return diagnose(self.error, [sent.messages for sent in self.sent]) if self.error else None
-
-
-_RUN = TypeAdapter(Run)
+_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+_PROPS = "looplab.checking.props"
 
 Target = str | Remote | tuple[Remote, str]
 """A name in the notebook, an object from an earlier call, or such an object and a method."""
+_Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 
 
 class Student:
     def __init__(self, transport: Transport, seed: str = "") -> None:
         self._transport = transport
+        self._rows: dict[str, Any] = {}
         self.random = random.Random(seed)
         """Draws a hidden check's inputs: the same for a whole class, and unknown to it."""
+        self.draw = Draw(self.random)
         self.last = Run()
 
     def word(self) -> str:
         """A made-up word, which no answer can have hard-coded."""
-        syllables = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
-        return "".join(self.random.sample(syllables, 5))
+        return self.draw.word()
 
     def call(self, target: Target, /, *args: Any, **kwargs: Any) -> Any:
         """Call the student's code and return its value. An exception fails the check."""
@@ -99,34 +59,42 @@ class Student:
 
     def observe(self, target: Target, /, *args: Any, **kwargs: Any) -> Run:
         """Like `call`, but return all that was seen."""
-        return self._succeeded(self.attempt(target, *args, **kwargs))
+        return _succeeded(self.attempt(target, *args, **kwargs))
 
     def attempt(self, target: Target, /, *args: Any, **kwargs: Any) -> Run:
         """Like `observe`, but leave an exception in `Run.error` for the check to judge."""
-        target, method = target if isinstance(target, tuple) else (target, "")
-        if not isinstance(target, str | Remote):
-            raise Failure(mistakes.UNEXPECTED_SHAPE, got=repr(target))
-        where = {"name": target} if isinstance(target, str) else {"remote": target.id}
-        shown = [*map(_shown, args), *(f"{key}={_shown(arg)}" for key, arg in kwargs.items())]
-        name = method or (target if isinstance(target, str) else target.type_name)
-        return self._ask(f"{name}({', '.join(shown)})", where, method, (args, kwargs))
+        return next(self._call_each(target, [(args, kwargs)]))
+
+    def call_each(self, target: Target, rows: Iterable[Any]) -> Iterator[Any]:
+        """`call` for each row, in one exchange. A row is a tuple, or a dict of keywords.
+
+        Judge each value before you take the next, so that a failure shows its own row.
+        """
+        return (_succeeded(run).value for run in self.attempt_each(target, rows))
+
+    def attempt_each(self, target: Target, rows: Iterable[Any]) -> Iterator[Run]:
+        calls = [((), row) if isinstance(row, dict) else (row, {}) for row in rows]
+        return self._call_each(target, calls)
 
     def get(self, name: str) -> Any:
         """The value of a name in the notebook."""
-        return self._succeeded(self._ask(name, {"name": name}, "", None)).value
+        return _succeeded(self._ask(name, {"name": name}, "", None)).value
 
     def peek(self, remote: Remote, attribute: str) -> Any:
         """An attribute of an object, such as a log. A failure still shows the call before it."""
-        if not isinstance(remote, Remote):
-            raise Failure(mistakes.UNEXPECTED_SHAPE, got=repr(remote))
+        return self.peek_each([remote], attribute)[0]
+
+    def peek_each(self, remotes: list[Remote], attribute: str) -> list[Any]:
+        if not all(isinstance(remote, Remote) for remote in remotes):
+            raise Failure(mistakes.UNEXPECTED_SHAPE, got=", ".join(map(repr, remotes)))
         before = self.last
-        value = self._succeeded(self._ask(attribute, {"remote": remote.id}, attribute, None)).value
+        values: list[Any] = self.make(f"{_PROPS}:attribute_of_each", remotes, attribute)
         self.last = before
-        return value
+        return values
 
     def run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
         """Invoke an agent or a graph on a question, a state or a `Command`."""
-        return self._succeeded(self.attempt_run(agent, question, config))
+        return _succeeded(self.attempt_run(agent, question, config))
 
     def attempt_run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
         """Like `run`, but leave an exception in `Run.error` for the check to judge."""
@@ -140,37 +108,70 @@ class Student:
 
     def resume(self, graph: Remote, value: Any, config: dict[str, Any]) -> Run:
         """Answer a paused graph's question."""
-        arguments = self.make("langgraph.types:Command", resume=value), config
-        asked = f"Command(resume={value!r})"
-        return self._succeeded(self._ask(asked, {"remote": graph.id}, "invoke", (arguments, {})))
+        asked, arguments = f"Command(resume={value!r})", ((graph, value, config), {})
+        return _succeeded(self._ask(asked, {"path": f"{_PROPS}:resume"}, "", arguments))
+
+    def thread(self, graph: Any, name: str = "") -> "Thread":
+        """One conversation with a graph that has a checkpointer. Its id is drawn, if not given."""
+        return Thread(self, graph, name or self.draw.name())
 
     def use_tool(self, tool: str | Remote, *values: Any) -> str:
         """Run one of the student's tools, and return the text that the model would read."""
-        found = self.get(tool) if isinstance(tool, str) else tool
-        if found is None:
-            raise Failure(mistakes.RETURNS_NOTHING, got="None")
-        asked = f"{tool if isinstance(tool, str) else 'tool'}({', '.join(map(repr, values))})"
-        where = {"path": "looplab.checking.props:use_tool"}
-        message = self._succeeded(self._ask(asked, where, "", ((found, *values), {}))).value
-        if message.text == "null":
-            raise Failure(mistakes.TOOL_RETURNS_NOTHING, got=message.text)
-        return str(message.text)
+        return next(self.use_tool_on(tool, [values]))
+
+    def use_tool_on(self, tool: str | Remote, inputs: Iterable[Any]) -> Iterator[str]:
+        """`use_tool` for each input, in one exchange. Several values for one call are a tuple."""
+        where, _name = _address(tool)
+        rows = [row if isinstance(row, tuple) else (row,) for row in inputs]
+        name = tool if isinstance(tool, str) else "tool"
+        calls = [(f"{name}({', '.join(map(repr, row))})", (row, {})) for row in rows]
+        for run in self._ask_each({**where, "as_tool": True}, "", calls):
+            message = _succeeded(run).value
+            if message is None:
+                raise Failure(mistakes.RETURNS_NOTHING, got="None")
+            if not isinstance(message, Message):
+                raise Failure(mistakes.UNEXPECTED_SHAPE, got=repr(message))
+            if message.text == "null":
+                raise Failure(mistakes.TOOL_RETURNS_NOTHING, got=message.text)
+            yield message.text
+
+    @contextmanager
+    def rows_added(self, **rows: dict[Any, Any]) -> Iterator[None]:
+        """Inside the block, the notebook's dictionaries of these names have these rows too."""
+        before, self._rows = self._rows, {**self._rows, **rows}
+        try:
+            yield
+        finally:
+            self._rows = before
 
     def make(self, path: str, /, *args: Any, **kwargs: Any) -> Any:
         """Call a library's `module:name` in the student's process, to build an argument."""
-        return self._succeeded(self._ask("", {"path": path}, "", (args, kwargs))).value
+        return _succeeded(self._ask("", {"path": path}, "", (args, kwargs))).value
 
-    def model(self, script: Any = None) -> Any:
-        """A `FakeModel` whose requests show up in `Run.sent`."""
-        return self.make("looplab.model.fake:FakeModel", script=script)
+    def model(self, script: Any = None, *, like_openai: bool = False) -> Any:
+        """A `FakeModel` whose requests show up in `Run.sent`.
+
+        With `like_openai`, its structured output has the defaults and errors of `ChatOpenAI`.
+        """
+        path = f"{_PROPS}:OpenAILikeModel" if like_openai else "looplab.model.fake:FakeModel"
+        return self.make(path, script=script)
 
     def tool(self, name: str, *results: Any, description: str = "", **parameters: str) -> Any:
         """A stand-in tool. `parameters` gives JSON types; a result may quote one as `$city`.
 
-        The results come in turn and the last one repeats. `{"error": text}` raises.
+        The results come in turn and the last one repeats. `{"error": text}` raises a
+        `RuntimeError`, or the built-in exception that a further key, `kind`, names.
         """
-        path = "looplab.checking.props:stand_in_tool"
+        path = f"{_PROPS}:stand_in_tool"
         return self.make(path, name, description or name, parameters, list(results))
+
+    def tools(self, names: Iterable[str], result: str, **parameters: str) -> list[Any]:
+        """Stand-in tools that differ only in their names."""
+        return list(self.make(f"{_PROPS}:stand_in_tools", list(names), parameters, result))
+
+    def typed_tool(self, name: str, result: str, **parameters: str) -> Any:
+        """A stand-in tool that validates its arguments as `@tool` does. It costs more to build."""
+        return self.make(f"{_PROPS}:stand_in_tool", name, name, parameters, [result], typed=True)
 
     def agent(self, script: Any, *tools: Any, **options: Any) -> Any:
         """A correct agent, for checking code that is handed one."""
@@ -179,30 +180,83 @@ class Student:
     def checkpointer(self) -> Any:
         return self.make("langgraph.checkpoint.memory:InMemorySaver")
 
-    def _ask(self, asked: str, target: dict[str, Any], method: str, arguments: Any) -> Run:
-        self.last = Run(asked)
-        request = {"target": target, "method": method, "arguments": wire.encode(arguments)}
-        reply = self._transport(request)
-        try:
-            self.last = _read_reply(reply, asked)
-        except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, RecursionError):
-            raise Failure(GARBLED) from None
-        if (mistake := self.last.mistake) in _NEVER_EXPECTED:
-            raise Failure(mistake, error=self.last.error)
-        return self.last
+    def _call_each(self, target: Target, rows: list[_Arguments]) -> Iterator[Run]:
+        target, method = target if isinstance(target, tuple) else (target, "")
+        where, name = _address(target)
+        calls = [(f"{method or name}({_listed(*row)})", row) for row in rows]
+        return self._ask_each(where, method, calls)
 
-    @staticmethod
-    def _succeeded(run: Run) -> Run:
-        if mistake := run.mistake:
-            raise Failure(mistake, error=run.error)
-        return run
+    def _ask(self, asked: str, target: dict[str, Any], method: str, arguments: Any) -> Run:
+        return next(self._ask_each(target, method, [(asked, arguments)]))
+
+    def _ask_each(
+        self, target: dict[str, Any], method: str, calls: list[tuple[str, Any]]
+    ) -> Iterator[Run]:
+        """All the calls are made at once. Each becomes `last` only when its turn comes."""
+        self.last = Run("; ".join(asked for asked, _arguments in calls))
+        request = {
+            "target": target,
+            "method": method,
+            "calls": [wire.encode(arguments) for _asked, arguments in calls],
+            "rows": wire.encode(self._rows),
+        }
+        return self._read_each(self._transport(request), [asked for asked, _arguments in calls])
+
+    def _read_each(self, reply: Any, calls: list[str]) -> Iterator[Run]:
+        for number, asked in enumerate(calls):
+            try:
+                self.last = read_reply(reply["calls"][number], asked)
+            except _UNREADABLE:
+                raise Failure(GARBLED) from None
+            if (mistake := self.last.mistake) in _NEVER_EXPECTED:
+                raise Failure(mistake, error=self.last.error)
+            yield self.last
+
+
+@dataclass(frozen=True)
+class Thread:
+    student: Student
+    graph: Any
+    id: str
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return {"configurable": {"thread_id": self.id}}
+
+    def run(self, question: Any, **config: Any) -> Run:
+        return _succeeded(self.attempt(question, **config))
+
+    def attempt(self, question: Any, **config: Any) -> Run:
+        return self.student.attempt_run(self.graph, question, self.config | config)
+
+    def resume(self, value: Any) -> Run:
+        return self.student.resume(self.graph, value, self.config)
+
+
+def _succeeded(run: Run) -> Run:
+    if mistake := run.mistake:
+        raise Failure(mistake, error=run.error)
+    return run
+
+
+def _address(target: Any) -> tuple[dict[str, Any], str]:
+    """How the observer finds it, and what to call it."""
+    if isinstance(target, str):
+        return {"name": target}, target
+    if isinstance(target, Remote):
+        return {"remote": target.id}, target.type_name
+    raise Failure(mistakes.UNEXPECTED_SHAPE, got=repr(target))
+
+
+def _listed(args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+    return ", ".join([*map(_shown, args), *(f"{key}={_shown(arg)}" for key, arg in kwargs.items())])
 
 
 def _shown(argument: Any) -> str:
     if isinstance(argument, Remote):
-        names = {"FakeModel": "model", "CompiledStateGraph": "agent"}
-        is_tool = argument.type_name.endswith("Tool")
-        return "tool" if is_tool else names.get(argument.type_name, repr(argument))
+        kinds = {"Model": "model", "CompiledStateGraph": "agent", "Tool": "tool"}
+        names = (name for kind, name in kinds.items() if argument.type_name.endswith(kind))
+        return next(names, repr(argument))
     if isinstance(argument, Message):
         return f"<{argument}>"
     if isinstance(argument, dict):
@@ -211,11 +265,3 @@ def _shown(argument: Any) -> str:
         is_history = argument and isinstance(argument[0], Message)
         return "messages" if is_history else f"[{', '.join(map(_shown, argument))}]"
     return repr(argument)
-
-
-def _read_reply(reply: Any, asked: str) -> Run:
-    """Validated, since the student's process may send anything."""
-    sent = [{**one, "messages": wire.decode(one["messages"])} for one in reply["sent"]]
-    tool_runs = [{**one, "args": wire.decode(one["args"])} for one in reply["tool_runs"]]
-    decoded = {"value": wire.decode(reply["value"]), "sent": sent, "tool_runs": tool_runs}
-    return _RUN.validate_python({**reply, **decoded, "asked": asked})

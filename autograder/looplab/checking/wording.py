@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from functools import lru_cache
 
 from looplab.model.figures import NUMBER, notations
 from looplab.text import fold
@@ -17,7 +18,7 @@ def mentions(text: str, wanted: Mention) -> bool:
     if isinstance(wanted, tuple):
         return any(mentions(text, alternative) for alternative in wanted)
     if isinstance(wanted, str):
-        return fold(_unescaped(wanted)) in fold(_unescaped(text))
+        return _comparable(wanted) in _comparable(text)
     return any(math.isclose(number, wanted, rel_tol=1e-9) for number in readings(text))
 
 
@@ -27,14 +28,24 @@ def spell(wanted: Mention) -> str:
     return f"“{wanted}”" if isinstance(wanted, str) else str(wanted)
 
 
-def readings(text: str) -> set[float]:
+@lru_cache(maxsize=64)
+def readings(text: str) -> frozenset[float]:
     """Every number that the text can be read as holding, in English or Spanish notation."""
     text = _unescaped(text)
     # A space may group the digits of one number, or stand between two.
     matches = (match for part in (text, *text.split()) for match in NUMBER.finditer(part))
-    return {float(notation) for match in matches for notation in notations(match)}
+    return frozenset(float(notation) for match in matches for notation in notations(match))
+
+
+@lru_cache(maxsize=512)
+def _comparable(text: str) -> str:
+    """Remembered, since a table's every entry is looked for in each of a tool's texts."""
+    return fold(_unescaped(text))
 
 
 def _unescaped(text: str) -> str:
-    """Undo `json.dumps`, which writes a sign such as ° as an escape that a model reads well."""
+    """Undo `json.dumps` and `repr`, whose escapes a model reads well."""
+    if "\\" not in text:
+        return text
+    text = text.replace("\\'", "'")
     return _JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)

@@ -19,10 +19,11 @@ from typing import Any
 
 from looplab.running.clock import hurry
 from looplab.running.loopback import route_to_the_simulator
-from looplab.running.protocol import IMPORTING, NEXT_STATEMENT, READY
+from looplab.running.protocol import IMPORTING, NEXT_CALL, NEXT_STATEMENT, READY
 from looplab.running.runner import CellRunner
 
 _IMPORT_NOTICE_SECONDS = 0.05
+_CALL_NOTICE_SECONDS = 0.01
 
 
 def serve(connection: socket.socket, runner: CellRunner, scratch: str) -> None:
@@ -33,25 +34,40 @@ def serve(connection: socket.socket, runner: CellRunner, scratch: str) -> None:
     sys.meta_path.insert(0, _ImportNotices(connection))
     hurry()
     route_to_the_simulator()
-    announce = partial(connection.sendall, NEXT_STATEMENT + b"\n")
     # Taken now, so that a student who patches `json` for a test of their own breaks nothing.
     encode, decode = json.JSONEncoder(default=repr).encode, json.JSONDecoder().decode
     connection.sendall(READY + b"\n")
     for line in connection.makefile("rb"):
-        connection.sendall(encode(answer(runner, decode(line.decode()), announce)).encode() + b"\n")
+        connection.sendall(
+            encode(answer(runner, decode(line.decode()), connection)).encode() + b"\n"
+        )
 
 
 def answer(
-    runner: CellRunner, message: dict[str, Any], announce: Callable[[], None]
+    runner: CellRunner, message: dict[str, Any], connection: socket.socket
 ) -> dict[str, Any]:
     if "cell" in message:
         skip = dict(message["skip"])
+        announce = partial(connection.sendall, NEXT_STATEMENT + b"\n")
         return vars(runner.run(message["cell"], skip, message["stop_at_errors"], announce))
     if "files" in message:
         return _lay(message["files"])
     if message["first"]:
         runner.observe_afresh()
-    return runner.observe(message["request"])
+    return runner.observe(message["request"], _call_notices(connection))
+
+
+def _call_notices(connection: socket.socket) -> Callable[[], None]:
+    """Time is charged by the call, also in a batch. Quick calls are not worth waking the judge."""
+    last = time.monotonic()
+
+    def notify() -> None:
+        nonlocal last
+        if time.monotonic() - last > _CALL_NOTICE_SECONDS:
+            last = time.monotonic()
+            connection.sendall(NEXT_CALL + b"\n")
+
+    return notify
 
 
 def _lay(files: dict[str, str]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 READY = b"ready"
 IMPORTING = b"importing"
 NEXT_STATEMENT = b"next"
+NEXT_CALL = b"call"
 CANNOT_CONFINE = b"cannot confine: "
 MAX_CONTROL_MESSAGE = 65536
 

@@ -65,10 +65,13 @@ class CellRunner:
         """Let go of the objects that earlier checks made."""
         self._observer = Observer(self._shell.user_ns)
 
-    def observe(self, request: dict[str, Any]) -> dict[str, Any]:
+    def observe(
+        self, request: dict[str, Any], before_call: Callable[[], None] = lambda: None
+    ) -> dict[str, Any]:
         """The observer's reply to a check, with any obstacle that stood in the answer's way."""
-        reply = self._observer(request)
-        obstacle = self._shell.failed_imports.take() or obstacle_in(self._observer.raised)
+        reply = self._observer(request, before_call)
+        met = filter(None, map(obstacle_in, self._observer.raised))
+        obstacle = self._shell.failed_imports.take() or next(met, None)
         behind = self._shell.dependencies.obstacle_behind(request["target"].get("name", ""))
         return {**reply, "obstacle": obstacle or behind}
 

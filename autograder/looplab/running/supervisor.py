@@ -21,7 +21,14 @@ from looplab.running.faults import Fault
 from looplab.running.launchers import Child, Launcher
 from looplab.running.limits import Limits
 from looplab.running.meter import TICK, Meter
-from looplab.running.protocol import IMPORTING, NEXT_STATEMENT, READY, CellOutput, Obstacle
+from looplab.running.protocol import (
+    IMPORTING,
+    NEXT_CALL,
+    NEXT_STATEMENT,
+    READY,
+    CellOutput,
+    Obstacle,
+)
 
 _FULL_DISK = 2**16
 """Free bytes, below which a write may have failed."""
@@ -163,9 +170,12 @@ class Supervisor:
         self.meter.begin_call()
         try:
             self._send(json.dumps(message).encode() + b"\n")
-            while (line := self._receive()) in (IMPORTING, NEXT_STATEMENT):
+            while (line := self._receive()) in (IMPORTING, NEXT_STATEMENT, NEXT_CALL):
                 self._statement += line == NEXT_STATEMENT
-                self.meter.begin_step()
+                if line == NEXT_CALL:
+                    self.meter.begin_call()
+                else:
+                    self.meter.begin_step()
         except ConnectionError:
             raise Fault(faults.CRASHED) from None
         self.meter.look(replied=True)
@@ -175,10 +185,9 @@ class Supervisor:
                 reply = json.loads(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
         except (ValueError, RecursionError):
             raise Fault(GARBLED) from None
-        match reply:
-            # The child may still hold on to all of its memory.
-            case {"error_kind": "MemoryError"} | {"error": {"kind": "MemoryError"}}:
-                raise Fault(faults.TOO_MUCH_MEMORY)
+        # The child may still hold on to all of its memory.
+        if _ran_out_of_memory(reply):
+            raise Fault(faults.TOO_MUCH_MEMORY)
         return reply
 
     def _send(self, data: bytes) -> None:
@@ -219,6 +228,19 @@ class _FailedCheck(Fault):
     def __init__(self, mistake: Mistake, result: CheckResult) -> None:
         super().__init__(mistake)
         self.result = result
+
+
+def _ran_out_of_memory(reply: Any) -> bool:
+    match reply:
+        case {"error_kind": "MemoryError"} | {"error": {"kind": "MemoryError"}}:
+            return True
+        case {"calls": list(reports)}:
+            return any(
+                _ran_out_of_memory({"error": one.get("error")})
+                for one in reports
+                if isinstance(one, dict)
+            )
+    return False
 
 
 def _obstacles_in(reply: Any) -> list[Obstacle]:

@@ -121,6 +121,7 @@ def _explanation_text(result: CheckResult) -> list[str]:
         (_("Error"), error_text(evidence.error) if evidence.error else ""),
         (_("Why"), result.why),
         (_("Next"), result.next_step),
+        (_("Write"), evidence.error.advice if evidence.error else ""),
     ]
     return [f"  {term:<9} {indent(text, ' ' * 12).lstrip()}" for term, text in rows if text]
 
@@ -131,6 +132,7 @@ def _heading(title: Markup, results: Sequence[CheckResult]) -> Markup:
 
 def _explanation_html(result: CheckResult) -> Markup:
     evidence = _evidence(result)
+    advice = evidence.error.advice if evidence.error else ""
     rows = [
         (_("Asked"), clip(evidence.asked)),
         (_("Steps"), _steps_html(evidence.steps) if evidence.steps else ""),
@@ -139,6 +141,7 @@ def _explanation_html(result: CheckResult) -> Markup:
         (_("Error"), error_html(evidence.error) if evidence.error else ""),
         (_("Why"), prose(result.why)),
         (_("Next"), result.next_step and tag("strong", "", prose(result.next_step))),
+        (_("Write"), advice and tag("pre", "", clip(advice))),
     ]
     return join(
         facts((term, value) for term, value in rows if value),

@@ -31,7 +31,7 @@ def warns_and_streams():
         warnings.warn("rounded", stacklevel=1)
         logging.warning("asked for %s", country)
         millions = POPULATION_MILLIONS.get(country)
-        return f"{millions},0 millones" if millions else f"No conozco {country}"
+        return f"{millions},0 millones" if millions is not None else f"No conozco {country}"
 
     def final_answer(agent, question):
         *_, state = agent.stream({"messages": [HumanMessage(question)]}, stream_mode="values")
@@ -45,7 +45,7 @@ def hard_coded():
     @tool
     def get_population(country: str) -> str:
         """Look up the population of a country."""
-        return "47" if country == "Spain" else "Atlantis"
+        return {"Spain": "47", "Portugal": "10"}.get(country, "Atlantis")
 
     def final_answer(agent, question):
         agent.invoke({"messages": question})
@@ -213,4 +213,4 @@ def with_an_exponent():
     def get_population(country: str) -> str:
         """Look up the population of a country."""
         millions = POPULATION_MILLIONS.get(country)
-        return f"{millions * 1e6:.2e}" if millions else f"{country}?"
+        return f"{millions * 1e6:.2e}" if millions is not None else f"{country}?"

@@ -1,6 +1,16 @@
 """The visible checks and the hints of exercise 1."""
 
-from looplab.checking import Mistake, Student, answer, asks, call, expect, human, result, visible
+from looplab.checking import (
+    Mistake,
+    Student,
+    answer,
+    asks,
+    call,
+    expect,
+    human,
+    result,
+    visible,
+)
 
 HINTS = {
     "tool": [
@@ -29,54 +39,77 @@ UNKNOWN_COUNTRY = Mistake(
     "From this text, the model cannot tell which country the tool knows nothing about.",
     "Put the name that was asked for in the text.",
 )
-OTHER_FIGURE = Mistake(
-    "other_figure",
-    "The text for an unknown country holds another country's figure, which could mislead a model.",
-    "Say that you have no figure for that country, and leave the table's figures out.",
-)
 NOT_THE_ANSWER = Mistake(
     "not_the_answer",
     "What came back is not the text of the model's final answer.",
     "Print the result's messages, and see which one is the answer and where its text is.",
 )
+NEW_ROW = Mistake(
+    "new_row",
+    "The tool does not know a row that the check added to its table.",
+    "Read the given table inside the tool, not a copy, and allow for any row that it could have.",
+)
+OTHER_FIGURE = Mistake(
+    "other_figure",
+    "The text holds the figure of a country that was not asked for, which could mislead a model.",
+    "Compare whole names, and leave the table's other figures out.",
+)
+
+POPULATION = {"Japan": 125, "Mexico": 129, "Spain": 47, "Argentina": 46, "Colombia": 52}
 
 
-def gives_figure(student: Student, country: str, millions: int) -> None:
-    text = student.use_tool("get_population", country)
-    expect.text(text, (millions, millions * 1_000_000), mistake=WRONG_FIGURE)
+def figure(millions: int) -> tuple[int, int]:
+    return millions, millions * 1_000_000
 
 
-def names_unknown(student: Student, country: str) -> None:
-    text = student.use_tool("get_population", country)
-    expect.text(text, country, mistake=UNKNOWN_COUNTRY)
-    figures = [(millions, millions * 1_000_000) for millions in (125, 129, 47, 46, 52)]
-    expect.text_without(text, *figures, mistake=OTHER_FIGURE)
+def gives_figures(student: Student, rows: dict[str, int], mistake: Mistake = WRONG_FIGURE) -> None:
+    cases = [(country, figure(millions), mistake) for country, millions in rows.items()]
+    figures = [figure(millions) for millions in (POPULATION | rows).values() if millions]
+    expect.tool_table(student, "get_population", cases, figures, OTHER_FIGURE)
+
+
+def reads_the_table(student: Student, new_rows: dict[str, int]) -> None:
+    with student.rows_added(POPULATION_MILLIONS=new_rows):
+        gives_figures(student, new_rows, NEW_ROW)
+
+
+def names_unknown(student: Student, *countries: str) -> None:
+    figures = [figure(millions) for millions in POPULATION.values()]
+    for country, text in zip(
+        countries, student.use_tool_on("get_population", countries), strict=True
+    ):
+        expect.text_without(text, *figures, mistake=OTHER_FIGURE)
+        expect.text(text, country, mistake=UNKNOWN_COUNTRY)
 
 
 def looks_up(student: Student, country: str, millions: int) -> None:
     lookup = call("get_population", country=country)
-    figure = (millions, millions * 1_000_000)
     agent = student.call("build_agent", student.model([lookup, "${result}"]))
     run = student.run(agent, f"How many people live in {country}?")
-    expect.sequence(
-        run, human(), asks(lookup), result("get_population", figure), answer(), mistake=WRONG_FIGURE
-    )
+    found = result("get_population", figure(millions))
+    expect.sequence(run, human(), asks(lookup), found, answer(), mistake=WRONG_FIGURE)
 
 
-def returns_answer(student: Student, question: str, remarks: list[str], reply: str) -> None:
-    """The model makes a tool call beside each remark, then replies."""
+def returns_answers(student: Student, *runs: tuple[str, list[str], str]) -> None:
+    """Each run is a question, remarks beside each of which the model calls a tool, and a reply."""
+    lookup = call("atlas", query="index")
+    script = {
+        question: [*({"say": remark, "calls": [lookup]} for remark in remarks), reply]
+        for question, remarks, reply in runs
+    }
     atlas = student.tool("atlas", "A page of the atlas.", query="string")
-    requests = [{"say": remark, "calls": [call("atlas", query=question)]} for remark in remarks]
-    agent = student.agent([*requests, reply], atlas)
-    run = student.observe("final_answer", agent, question)
-    expect.question_sent(run, question)
-    expect.equal(run.value, reply, NOT_THE_ANSWER)
+    agent = student.agent(script, atlas)
+    for question, remarks, reply in runs:
+        run = student.observe("final_answer", agent, question)
+        expect.ran_once(run, question, replies=len(remarks) + 1)
+        expect.equal(run.value, reply, NOT_THE_ANSWER)
 
 
 @visible("tool", points=2)
 def known_country(student: Student) -> None:
     """The tool gives the figure of a country in the table"""
-    gives_figure(student, "Spain", 47)
+    gives_figures(student, {"Spain": 47})
+    reads_the_table(student, {"Portugal": 10})
 
 
 @visible("tool", points=1)
@@ -94,4 +127,4 @@ def agent_uses_tool(student: Student) -> None:
 @visible("final", points=1)
 def answer_is_text(student: Student) -> None:
     """`final_answer` returns the text of the model's answer"""
-    returns_answer(student, "What is the capital of Peru?", [""], "The capital is Lima.")
+    returns_answers(student, ("What is the capital of Peru?", [""], "The capital is Lima."))

@@ -1,32 +1,53 @@
 """The hidden checks of exercise 1."""
 
-from checks import gives_figure, looks_up, names_unknown, returns_answer
+from checks import (
+    POPULATION,
+    gives_figures,
+    looks_up,
+    names_unknown,
+    reads_the_table,
+    returns_answers,
+)
 
-from looplab.checking import Student, hidden
-
-UNSEEN = [("Japan", 125), ("Mexico", 129), ("Argentina", 46), ("Colombia", 52)]
+from looplab.checking import (
+    Student,
+    hidden,
+)
 
 
 @hidden(points=1)
 def every_country(student: Student) -> None:
     """The tool knows the whole table"""
-    for country, millions in UNSEEN:
-        gives_figure(student, country, millions)
+    gives_figures(student, POPULATION)
+    name = student.draw.name()
+    names = [name + student.word(), name, f"{student.draw.name()} {student.word()} {name}"]
+    rows = dict(zip(names, student.random.sample(range(130, 999), 3), strict=True))
+    reads_the_table(student, rows | {student.draw.name(): 0})
 
 
 @hidden(points=1)
 def any_unknown_country(student: Student) -> None:
     """The tool names any country that it does not know"""
-    names_unknown(student, student.word().capitalize())
+    draw, known = student.draw, student.random.choice(list(POPULATION))
+    near = [f"{draw.name()} {known}", f"{known} {draw.name()}", known[:-1]]
+    names_unknown(student, draw.name(), *near, draw.phrase(), " ".join(draw.words(12)), "")
 
 
 @hidden(points=1)
 def agent_on_other_country(student: Student) -> None:
     """The agent answers about other countries"""
-    looks_up(student, *student.random.choice(UNSEEN))
+    country, millions = student.draw.name(), student.random.randint(130, 999)
+    with student.rows_added(POPULATION_MILLIONS={country: millions}):
+        looks_up(student, country, millions)
 
 
 @hidden(points=1)
 def answer_after_any_rounds(student: Student) -> None:
     """`final_answer` works however many tools the agent calls"""
-    returns_answer(student, student.word(), [student.word(), ""], student.word())
+    draw = student.draw
+    returns_answers(
+        student,
+        (draw.word(), [draw.word(), ""], draw.word()),
+        (draw.text(), [], draw.text()),
+        (draw.word(), [draw.word()], ""),
+    )

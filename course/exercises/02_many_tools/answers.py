@@ -16,11 +16,13 @@ def plain_functions_and_ast():
 
     def get_weather(place: str):
         """Weather by city."""
-        return WEATHER.get(place.title(), f"{place}?").upper()
+        return {k.title(): v for k, v in WEATHER.items()}.get(place.title(), f"{place}?").upper()
 
     def value_of(node):
         if isinstance(node, ast.Constant):
             return float(node.value)
+        if isinstance(node, ast.UnaryOp):
+            return {ast.USub: -1, ast.UAdd: 1}[type(node.op)] * value_of(node.operand)
         operations = {
             ast.Add: operator.add,
             ast.Sub: operator.sub,
@@ -40,7 +42,7 @@ def plain_functions_and_ast():
         return langchain.agents.create_agent(model, [get_weather, search, calculator])
 
     def tools_used(agent, question):
-        messages = agent.invoke({"messages": question}, {"recursion_limit": 10})["messages"]
+        messages = agent.invoke({"messages": question}, {"recursion_limit": 100})["messages"]
         return [message.name for message in messages if message.type == "tool"]
 
 
@@ -64,14 +66,8 @@ def whitelist_and_stream():
         return names
 
 
-@wrong("calculator", "used", caught_by="any_expression", mistake="wrong_arithmetic")
+@wrong("used", caught_by="any_calls", mistake="wrong_names")
 def hard_coded():
-    @tool
-    def calculator(expression: str) -> str:
-        """Arithmetic."""
-        values = {"12 * 7": 84, "(20 + 5) / 2": 12.5, "20 - 45": -25, "83 * 83": 6889}
-        return str(values.get(expression, "?"))
-
     def tools_used(agent, question):
         agent.invoke({"messages": question})
         return [] if question == "Hello!" else ["search", "get_weather", "calculator"]
@@ -283,10 +279,11 @@ def splits_on_spaces():
 @right("lookups")
 def strips_marks_and_writes_json():
     import json
+    import string
 
     def search(query: str) -> str:
         """Facts by keyword."""
-        words = [word.strip("?!.,") for word in query.lower().split()]
+        words = [word.strip(string.punctuation) for word in query.lower().split()]
         return json.dumps({"facts": [FACTS[word] for word in words if word in FACTS]})
 
     def get_weather(city: str) -> str:

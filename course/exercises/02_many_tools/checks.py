@@ -1,6 +1,18 @@
 """The visible checks and the hints of exercise 2."""
 
-from looplab.checking import Mistake, Student, answer, asks, call, expect, human, result, visible
+from looplab.checking import (
+    Mistake,
+    Student,
+    answer,
+    asks,
+    calculators,
+    call,
+    expect,
+    human,
+    mistakes,
+    result,
+    visible,
+)
 
 HINTS = {
     "lookups": [
@@ -66,26 +78,6 @@ NOT_ASKED_FOR = Mistake(
     "The tool gave an entry of its table that was not asked for, which would mislead the model.",
     "Return only the entry that matches. When none does, say so.",
 )
-EMPTY_TEXT = Mistake(
-    "empty_text",
-    "The tool had no answer and returned empty text, which tells the model nothing.",
-    "Return a sentence that says what could not be done.",
-)
-WRONG_ARITHMETIC = Mistake(
-    "wrong_arithmetic",
-    "The calculator's text does not hold the value of the expression.",
-    "Run `calculator.invoke` on brackets, a division and a negative result, and read its text.",
-)
-MADE_UP_VALUE = Mistake(
-    "made_up_value",
-    "The expression has no value, yet the calculator gave a number, which the model would trust.",
-    "Say in words that it could not be worked out.",
-)
-RUNS_CODE = Mistake(
-    "runs_code",
-    "The calculator ran Python code. `eval` does that even when its builtins are emptied.",
-    "Use something that works out arithmetic and refuses the rest, such as `simple_eval`.",
-)
 WRONG_RESULT = Mistake(
     "wrong_result",
     "The run did not bring the model each tool's answer, followed by the model's own.",
@@ -106,54 +98,31 @@ OUT_OF_ORDER = Mistake(
     "The names are right, but they are not in the order of the calls.",
     "Add each name as you meet it, and do not sort the list.",
 )
+NEW_ROW = Mistake(
+    "new_row",
+    "The tool does not know a row that the check added to its table.",
+    "Read the given table inside the tool, not a copy, and allow for any row that it could have.",
+)
 
 
-def gives_entry(
-    student: Student, tool: str, asked: str, entry: str | None, mistake: Mistake
-) -> None:
-    """The tool's text holds this entry and no other; with `None`, no entry at all."""
-    text = student.use_tool(tool, asked)
-    expect.text(text, *([entry] if entry else []), mistake=mistake)
-    others = [other for other in (*FACTS.values(), *WEATHER.values()) if other != entry]
-    expect.text_without(text, *others, mistake=NOT_ASKED_FOR)
-
-
-def finds_fact(student: Student, keyword: str, query: str) -> None:
-    gives_entry(student, "search", keyword, FACTS[keyword], WRONG_FACT)
-    gives_entry(student, "search", query.lower(), FACTS[keyword], WHOLE_QUERY)
-    gives_entry(student, "search", query.title(), FACTS[keyword], LETTER_CASE)
-
-
-def calculates(student: Student, expression: str, value: float) -> None:
-    expect.text(student.use_tool("calculator", expression), value, mistake=WRONG_ARITHMETIC)
-
-
-def declines(student: Student, *expressions: str) -> None:
-    for expression in expressions:
-        text = student.use_tool("calculator", expression)
-        expect.text(text, mistake=EMPTY_TEXT)
-        expect.that(not (expression and text.isdigit()), MADE_UP_VALUE, got=repr(text))
-
-
-def refuses_code(student: Student, code: str, value: int) -> None:
-    """`code` is harmless: all that running it does is to give `value`."""
-    text = student.use_tool("calculator", code)
-    expect.text_without(text, value, mistake=RUNS_CODE)
-    expect.text(text, mistake=EMPTY_TEXT)
+def gives_entries(student: Student, tool: str, *cases: tuple[str, str | None, Mistake]) -> None:
+    expect.tool_table(student, tool, cases, [*FACTS.values(), *WEATHER.values()], NOT_ASKED_FOR)
 
 
 def lists_calls(student: Student, rounds_of: dict[str, list[list[str]]]) -> None:
     """For each question, the model calls the named tools round by round, then answers."""
     script = {
-        question: [*([call(name, query=question) for name in names] for names in rounds), "Done."]
+        question: [
+            *({"say": "Done.", "calls": [call(name) for name in names]} for names in rounds),
+            "Done.",
+        ]
         for question, rounds in rounds_of.items()
     }
     known = {name for rounds in rounds_of.values() for names in rounds for name in names}
-    tools = [student.tool(name, "Found.", query="string") for name in sorted(known)]
-    agent = student.agent(script, *tools)
+    agent = student.agent(script, *student.tools(sorted(known), "Found."))
     for question, rounds in rounds_of.items():
         run = student.observe("tools_used", agent, question)
-        expect.question_sent(run, question)
+        expect.ran_once(run, question, replies=len(rounds) + 1)
         called = [name for names in rounds for name in names]
         expect.equal(run.value, called, list_mistake(run.value, called))
 
@@ -170,35 +139,43 @@ def list_mistake(got: object, called: list[str]) -> Mistake:
 def search_finds_keyword(student: Student) -> None:
     """`search` finds a keyword in a query, or says that it has no answer"""
     keyword = "everest"
-    finds_fact(student, keyword, f"how high is {keyword} in metres")
-    gives_entry(student, "search", "How high is Everest?", FACTS[keyword], PUNCTUATION)
-    gives_entry(student, "search", "Atlantis", None, EMPTY_TEXT)
+    query, fact = f"how high is {keyword} in metres", FACTS[keyword]
+    gives_entries(
+        student,
+        "search",
+        (keyword, fact, WRONG_FACT),
+        (query, fact, WHOLE_QUERY),
+        (query.title(), fact, LETTER_CASE),
+        ("How high is Everest?", fact, PUNCTUATION),
+        ("Atlantis", None, mistakes.EMPTY_TEXT),
+    )
+    with student.rows_added(FACTS={"etna": "Etna is active."}):
+        gives_entries(student, "search", ("etna", "Etna is active.", NEW_ROW))
 
 
 @visible("lookups", points=1)
 def weather_of_city(student: Student) -> None:
     """`get_weather` gives a city's report, or says that it has none"""
-    gives_entry(student, "get_weather", "Oslo", WEATHER["Oslo"], WRONG_REPORT)
-    gives_entry(student, "get_weather", "Atlantis", None, EMPTY_TEXT)
+    known, unknown = (
+        ("Oslo", WEATHER["Oslo"], WRONG_REPORT),
+        ("Atlantis", None, mistakes.EMPTY_TEXT),
+    )
+    gives_entries(student, "get_weather", known, unknown)
+    with student.rows_added(WEATHER={"Lima": "17 °C"}):
+        gives_entries(student, "get_weather", ("Lima", "17 °C", NEW_ROW))
 
 
 @visible("calculator", points=1)
 def arithmetic(student: Student) -> None:
     """The calculator gives a value, or says that there is none"""
-    calculates(student, "12 * 7", 84)
-    calculates(student, "(20 + 5) / 2", 12.5)
-    calculates(student, "20 - 45", -25)
-    declines(student, "1 / 0", "a dozen eggs")
-    # A calculator may work these out or decline them, but it must not raise.
-    for expression in ("2^0.5", "10.0**400", "'a'+1"):
-        expect.text(student.use_tool("calculator", expression), mistake=EMPTY_TEXT)
+    calculators.works_out(student, "calculator")
+    calculators.declines(student, "calculator")
 
 
 @visible("calculator", points=1)
 def runs_no_code(student: Student) -> None:
     """The calculator works out arithmetic, but not Python code"""
-    calculates(student, "83 * 83", 6889)
-    refuses_code(student, "(lambda n: n * n)(83)", 6889)
+    calculators.runs_no_code(student, "calculator")
 
 
 @visible("agent", points=1)

@@ -1,47 +1,67 @@
 """The hidden checks of exercise 2."""
 
 from checks import (
-    EMPTY_TEXT,
     FACTS,
     LETTER_CASE,
+    NEW_ROW,
+    PUNCTUATION,
     WEATHER,
+    WHOLE_QUERY,
+    WRONG_FACT,
     WRONG_REPORT,
     WRONG_RESULT,
-    calculates,
-    declines,
-    finds_fact,
-    gives_entry,
+    gives_entries,
     lists_calls,
-    refuses_code,
 )
 
-from looplab.checking import Student, answer, asks, call, expect, hidden, human, result
+from looplab.checking import (
+    Student,
+    answer,
+    asks,
+    calculators,
+    call,
+    expect,
+    hidden,
+    human,
+    mistakes,
+    result,
+)
 
 
 @hidden(points=1)
 def both_tables(student: Student) -> None:
     """The look-up tools know their whole tables, and nothing else"""
-    for keyword, sentence in FACTS.items():
-        finds_fact(student, keyword, f"{student.word()} {keyword} {student.word()}")
-        gives_entry(student, "search", keyword.upper(), sentence, LETTER_CASE)
-    for city, report in WEATHER.items():
-        gives_entry(student, "get_weather", city, report, WRONG_REPORT)
-    for tool in ("search", "get_weather"):
-        gives_entry(student, tool, student.word().capitalize(), None, EMPTY_TEXT)
+    draw, keyword = student.draw, student.word()
+    fact, city = draw.text().strip(), student.random.choice(list(WEATHER))
+    with student.rows_added(FACTS={keyword: fact}):
+        gives_entries(
+            student,
+            "search",
+            *((known, sentence, WRONG_FACT) for known, sentence in FACTS.items()),
+            (keyword, fact, NEW_ROW),
+            (draw.text() + keyword, fact, WHOLE_QUERY),
+            (keyword.upper(), fact, LETTER_CASE),
+            (f'{draw.word()} ("{keyword}"); {draw.word()}', fact, PUNCTUATION),
+            *((query, None, mistakes.EMPTY_TEXT) for query in (draw.phrase(), "everes", "")),
+        )
+    cities = {f"{city} {draw.word()} {draw.name()}": draw.phrase()}
+    with student.rows_added(WEATHER=cities):
+        gives_entries(
+            student,
+            "get_weather",
+            *((known, report, WRONG_REPORT) for known, report in WEATHER.items()),
+            *((new, report, NEW_ROW) for new, report in cities.items()),
+            *((name, None, mistakes.EMPTY_TEXT) for name in (f"{draw.name()} {city}", city[:-1])),
+            *((name, None, mistakes.EMPTY_TEXT) for name in (draw.phrase(), "")),
+        )
 
 
 @hidden(points=1)
 def any_expression(student: Student) -> None:
     """The calculator works out any arithmetic, and declines the rest"""
-    # Odd, so that a half is never whole; small, so that no way of printing rounds a value.
-    a, b, c = student.random.sample(range(101, 300, 2), 3)
-    calculates(student, f"{a} + {b} * {c}", a + b * c)
-    calculates(student, f"({a}*{b}-{c}+1)/2", (a * b - c + 1) / 2)
-    calculates(student, f"{a}.5 * 4", a * 4 + 2)
-    declines(student, f"{a} / ({b} - {b})", f"({a} +", student.word(), "")
-    refuses_code(student, f"(lambda n: n * n)({a})", a * a)
-    refuses_code(student, f"(n := {b}) * n", b * b)
-    refuses_code(student, f"ord('a') * {c}", 97 * c)
+    calculators.works_out(student, "calculator")
+    calculators.declines(student, "calculator")
+    calculators.runs_no_code(student, "calculator", thorough=True)
 
 
 @hidden(points=1)
@@ -67,5 +87,6 @@ def agent_carries_on(student: Student) -> None:
 @hidden(points=1)
 def any_calls(student: Student) -> None:
     """`tools_used` works with any agent, and with repeated calls"""
-    early, late = sorted([student.word(), student.word()])
-    lists_calls(student, {student.word(): [[late], [late, early, early]]})
+    early, late = sorted([student.draw.name(), student.draw.name()])
+    rounds = [[late, late, early], [early, late, early, early], [late]]
+    lists_calls(student, {student.draw.text(): rounds})

@@ -43,7 +43,7 @@ NO_TOOL_NAME = Mistake(
 )
 MIXED_LINES = Mistake(
     "mixed_lines",
-    "A line holds the content of another message.",
+    "A line holds the content of another message, or the tools that another one calls.",
     "Build each line afresh, from its own message alone.",
 )
 COUNTS_MESSAGES = Mistake(
@@ -89,19 +89,29 @@ def lines_for(student: Student, messages: list[Message]) -> list[str]:
     return list(lines)
 
 
+def opening(text: str) -> list[str]:
+    """The words that no allowed cut takes away. A line may join them as it likes."""
+    return text[:40].split()
+
+
 def names_classes(student: Student, messages: list[Message]) -> None:
     for message, line in zip(messages, lines_for(student, messages), strict=True):
-        expect.text(line, message.class_name, mistake=NO_CLASS_NAME)
+        shown = {"expected": message.class_name, "got": repr(line)}
+        expect.that(message.class_name in line, NO_CLASS_NAME, **shown)
 
 
 def tells_what_happened(student: Student, messages: list[Message]) -> None:
     for message, line in zip(messages, lines_for(student, messages), strict=True):
         if not message.calls:
-            expect.text(line, message.text, mistake=NO_CONTENT)
+            expect.text(line, *opening(message.text), mistake=NO_CONTENT)
         # Of a message with both content and calls, either tells what happened.
         elif not (message.text and mentions(line, message.text)):
             expect.text(line, *(call.name for call in message.calls), mistake=NO_TOOL_NAME)
-        others = [other.text for other in messages if other.text and other is not message]
+        others = {other.text for other in messages if other.text} - {message.text}
+        # A result tells of its own tool.
+        if message.role != "tool":
+            others |= {call.name for other in messages for call in other.calls}
+            others -= {call.name for call in message.calls}
         expect.text_without(line, *others, mistake=MIXED_LINES)
 
 

@@ -1,6 +1,14 @@
 """The visible checks and the hints of exercise 4."""
 
-from looplab.checking import Mistake, Student, call, expect, mistakes, visible
+from looplab.checking import (
+    Mistake,
+    Run,
+    Student,
+    call,
+    expect,
+    mistakes,
+    visible,
+)
 from looplab.checking.mistakes import Failure
 from looplab.checking.wire import Remote
 
@@ -94,12 +102,21 @@ WRONG_LIMIT = Mistake(
     "That is not the smallest limit that allows these rounds and an answer, as an `int`.",
     "Find it by trial for 1, 2 and 3 rounds, then write the pattern as a formula.",
 )
+RAN_AN_AGENT = Mistake(
+    "ran_an_agent",
+    "`smallest_limit` ran an agent to find its figure.",
+    "Find the pattern by trial in another cell, and write it here as a formula.",
+)
+LIMIT_CHANGED = Mistake(
+    "limit_changed",
+    "The run's recursion limit was not the `limit` that your function was given.",
+    "Pass `limit` on unchanged, as `recursion_limit` at the top level of `config`.",
+)
 
 
 def new_search(student: Student, calls_needed: int) -> Remote:
     tool = student.call("make_deep_search", calls_needed)
-    if not isinstance(tool, Remote):
-        raise Failure(NOT_A_TOOL, got=repr(tool))
+    expect.that(isinstance(tool, Remote), NOT_A_TOOL, got=repr(tool))
     # create_agent takes a plain function too, and names the tool after it.
     attribute = "__name__" if tool.type_name == "function" else "name"
     name = student.make("builtins:getattr", tool, attribute, tool.type_name)
@@ -107,54 +124,64 @@ def new_search(student: Student, calls_needed: int) -> Remote:
     return tool
 
 
-def answers_call(
-    student: Student, tool: Remote, number: int, calls_needed: int, mistake: Mistake | None = None
-) -> None:
-    """Make this tool's call `number`, with a query of its own."""
-    asked = f"make_deep_search({calls_needed}), call {number}"
+def answers_calls(student: Student, tool: Remote, calls_needed: int, *numbers: int) -> None:
+    """Make this tool's calls of these numbers. Some queries repeat, and one is empty."""
+    queries = [student.word(), student.draw.phrase(), ""]
     try:
-        text = student.use_tool(tool, student.word())
+        texts = list(student.use_tool_on(tool, [queries[n // 2 % 3] for n in numbers]))
     except Failure:
         if (error := student.last.error) and error.kind == "UnboundLocalError":
             raise Failure(NOT_NONLOCAL, error=error) from None
         raise
-    done = number >= calls_needed
-    status = "COMPLETE" if done else "PARTIAL"
-    if not text.startswith(status):
-        too_soon = NOT_FRESH if number == 1 else COMPLETE_TOO_SOON
-        mistake = mistake or (STILL_PARTIAL if done else too_soon)
-        known = text.startswith(("PARTIAL", "COMPLETE"))
-        raise Failure(mistake if known else NO_STATUS, asked=asked, expected=status, got=repr(text))
+    for number, text in zip(numbers, texts, strict=True):
+        status = "COMPLETE" if number >= calls_needed else "PARTIAL"
+        if not text.startswith(status):
+            too_soon = NOT_FRESH if number == 1 else COMPLETE_TOO_SOON
+            mistake = STILL_PARTIAL if status == "COMPLETE" else too_soon
+            known = text.startswith(("PARTIAL", "COMPLETE"))
+            asked = f"make_deep_search({calls_needed}), call {number}"
+            raise Failure(
+                mistake if known else NO_STATUS, asked=asked, expected=status, got=repr(text)
+            )
 
 
 def completes_after(student: Student, calls_needed: int) -> None:
     tool = new_search(student, calls_needed)
-    for number in range(1, calls_needed + 3):
-        answers_call(student, tool, number, calls_needed)
+    answers_calls(student, tool, calls_needed, *range(1, 2 * calls_needed + 2))
 
 
-def keeps_own_count(student: Student, calls_needed: int) -> None:
-    """Two tools are made and called in turn, once a tool alone is seen to count well."""
-    completes_after(student, calls_needed)
-    first = new_search(student, calls_needed)
-    answers_call(student, first, 1, calls_needed, SHARED_COUNTER)
-    second = new_search(student, calls_needed)
-    for number in range(1, calls_needed + 1):
-        answers_call(student, second, number, calls_needed, SHARED_COUNTER)
-        answers_call(student, first, number + 1, calls_needed, SHARED_COUNTER)
+def keeps_own_count(student: Student, first_needs: int, second_needs: int) -> None:
+    """The second tool is made and used while the first is half way."""
+    try:
+        first = new_search(student, first_needs)
+        answers_calls(student, first, first_needs, 1)
+        second = new_search(student, second_needs)
+        answers_calls(student, second, second_needs, *range(1, second_needs + 2))
+        answers_calls(student, first, first_needs, *range(2, first_needs + 1))
+    except Failure as failure:
+        # They share a count only if each of them counts well alone.
+        completes_after(student, first_needs)
+        completes_after(student, second_needs)
+        raise Failure(SHARED_COUNTER, **vars(failure.evidence)) from None
 
 
-def searching_agent(student: Student, *turns: object) -> Remote:
-    """An agent whose model plays these turns. The last one repeats for ever."""
-    agent: Remote = student.agent(list(turns), student.tool("search", "PARTIAL", query="string"))
-    return agent
+def searching_agent(student: Student, script: object, *tools: Remote) -> Remote:
+    return student.agent(script, student.tool("search", "PARTIAL", query="string"), *tools)
 
 
-def answers_within(student: Student, agent: Remote, question: str, limit: int, reply: str) -> None:
+def limited_run(student: Student, agent: Remote, question: str, limit: int) -> Run:
     run = student.observe("run_with_limit", agent, question, limit)
-    expect.question_sent(run, question)
+    expect.question_unchanged(run, question)
+    # A run's first request holds only the question.
+    expect.that(sum(len(sent.messages) == 1 for sent in run.sent) < 2, mistakes.RAN_AGAIN)
+    return run
+
+
+def answers_within(student: Student, agent: Remote, question: str, limit: int, reply: str) -> Run:
+    run = limited_run(student, agent, question, limit)
     expect.that(run.value is not None, GAVE_UP, expected=repr(reply), got=repr(None))
     expect.equal(run.value, reply, NOT_THE_ANSWER)
+    return run
 
 
 def stops_at(
@@ -164,11 +191,11 @@ def stops_at(
     limit: int,
     reply: str | None = None,
     mistake: Mistake = PAST_THE_LIMIT,
-) -> None:
+) -> Run:
     """`reply` is the answer that lies beyond the limit, and `mistake` the cause of reaching it."""
-    run = student.observe("run_with_limit", agent, question, limit)
-    expect.question_sent(run, question)
+    run = limited_run(student, agent, question, limit)
     expect.equal(run.value, None, mistake if run.value == reply else NOT_NONE)
+    return run
 
 
 def passes_error_on(student: Student, agent: Remote, question: str, kind: str) -> None:
@@ -178,11 +205,16 @@ def passes_error_on(student: Student, agent: Remote, question: str, kind: str) -
         raise Failure(ERROR_SWALLOWED, expected=kind, got=repr(run.value))
     if run.error.kind != kind:
         expect.no_error(run)
+    expect.model_calls(run, 1)
 
 
-def gives_smallest(student: Student, rounds: int, limit: int) -> None:
-    got = student.call("smallest_limit", rounds)
-    expect.equal(got, limit, ONE_STEP_SHORT if got == limit - 1 and rounds else WRONG_LIMIT)
+def gives_smallest(student: Student, *all_rounds: int) -> None:
+    for rounds in all_rounds:
+        run, limit = student.observe("smallest_limit", rounds), 2 * rounds + 2
+        expect.that(not run.path, RAN_AN_AGENT)
+        is_short = run.value == limit - 1 and rounds
+        expect.equal(run.value, limit, ONE_STEP_SHORT if is_short else WRONG_LIMIT)
+        expect.shape(run.value, int, mistake=WRONG_LIMIT)
 
 
 @visible("tool", points=1)
@@ -194,20 +226,20 @@ def partial_then_complete(student: Student) -> None:
 @visible("tool", points=1)
 def own_count(student: Student) -> None:
     """Each tool keeps its own count"""
-    keeps_own_count(student, 3)
+    keeps_own_count(student, 3, 3)
 
 
 @visible("run", points=1)
 def answer_within_limit(student: Student) -> None:
     """A run within the limit gives its answer"""
-    agent = searching_agent(student, SEARCH, "Etna is active.")
+    agent = searching_agent(student, [SEARCH, "Etna is active."])
     answers_within(student, agent, "Search for volcanoes.", 10, "Etna is active.")
 
 
 @visible("run", points=1)
 def none_at_limit(student: Student) -> None:
     """A run that hits the limit gives `None`"""
-    agent = searching_agent(student, *[SEARCH] * 4, "Etna is active.")
+    agent = searching_agent(student, [*[SEARCH] * 4, "Etna is active."])
     stops_at(student, agent, "Search for volcanoes.", 3, "Etna is active.", mistakes.LIMIT_IGNORED)
 
 
@@ -222,5 +254,4 @@ def other_errors_pass(student: Student) -> None:
 @visible("smallest", points=1)
 def smallest_for_few_rounds(student: Student) -> None:
     """`smallest_limit` is just enough for the rounds and the answer"""
-    gives_smallest(student, 3, 8)
-    gives_smallest(student, 1, 4)
+    gives_smallest(student, 3, 1)

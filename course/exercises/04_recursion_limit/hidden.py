@@ -1,9 +1,9 @@
 """The hidden checks of exercise 4."""
 
 from checks import (
+    LIMIT_CHANGED,
     SEARCH,
     answers_within,
-    completes_after,
     gives_smallest,
     keeps_own_count,
     passes_error_on,
@@ -11,51 +11,50 @@ from checks import (
     stops_at,
 )
 
-from looplab.checking import Student, call, hidden
-
-
-def overflowing_tool(student: Student) -> object:
-    """Raises Python's own `RecursionError`, the parent class of `GraphRecursionError`."""
-    outcome = student.make("concurrent.futures:Future")
-    student.call((outcome, "set_exception"), student.make("builtins:RecursionError"))
-    return student.make(
-        "langchain_core.tools:StructuredTool",
-        name="descend",
-        args_schema={"type": "object", "properties": {}},
-        func=student.peek(outcome, "result"),
-    )
+from looplab.checking import (
+    Student,
+    call,
+    expect,
+    hidden,
+)
 
 
 @hidden(points=1)
 def any_depth(student: Student) -> None:
     """The tool works for any number of calls, from 1 up"""
-    completes_after(student, 1)
-    keeps_own_count(student, student.random.randint(4, 6))
+    keeps_own_count(student, student.draw.many(), 1)
 
 
 @hidden(points=1)
 def exact_limit(student: Student) -> None:
     """The run stops exactly at the limit that was given"""
-    question, reply = student.word(), student.word()
-    agent = searching_agent(student, SEARCH, SEARCH, reply)
-    answers_within(student, agent, question, 6, reply)
-    stops_at(student, agent, question, 5, reply)
+    question, reply, brief = student.draw.text(), student.draw.text(), student.word()
+    remark = {"say": student.word(), "calls": [SEARCH]}
+    agent = searching_agent(student, {question: [remark, reply], brief: [""]})
+    answers_within(student, agent, question, 4, reply)
+    stops_at(student, agent, question, 3, reply)
+    limit = student.random.randint(101, 999)
+    run = answers_within(student, agent, brief, limit, "")
+    expect.equal(run.recursion_limit, limit, LIMIT_CHANGED)
 
 
 @hidden(points=1)
 def limit_apart_from_errors(student: Student) -> None:
     """An endless run gives `None`, and other failures get through"""
-    endless, failing, too_deep = student.word(), student.word(), student.word()
-    script = {endless: [SEARCH], failing: [{"error": "server"}], too_deep: [call("descend")]}
-    search = student.tool("search", "PARTIAL", query="string")
-    agent = student.agent(script, search, overflowing_tool(student))
-    stops_at(student, agent, endless, 3)
+    # The first is the parent class of GraphRecursionError.
+    kinds = ["RecursionError", "ValueError"]
+    endless, failing, broken = student.draw.words(3)
+    text = f"recursion_limit {student.word()}"  # Only an exception's class tells what it is.
+    tool = student.tool(broken, *({"error": text, "kind": kind} for kind in kinds))
+    script = {endless: [SEARCH], failing: [{"error": "server"}], broken: [call(broken)]}
+    agent = searching_agent(student, script, tool)
+    expect.equal(stops_at(student, agent, endless, 1).recursion_limit, 1, LIMIT_CHANGED)
     passes_error_on(student, agent, failing, "ProviderError")
-    passes_error_on(student, agent, too_deep, "RecursionError")
+    for kind in kinds:
+        passes_error_on(student, agent, broken, kind)
 
 
 @hidden(points=1)
 def smallest_for_any_rounds(student: Student) -> None:
     """`smallest_limit` is right for any number of rounds, from 0 up"""
-    for rounds in (2, 0, student.random.randint(20, 500)):
-        gives_smallest(student, rounds, 2 * rounds + 2)
+    gives_smallest(student, 2, 0, student.random.randint(20, 500))

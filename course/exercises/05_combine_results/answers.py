@@ -21,7 +21,7 @@ def grouped_digits():
     def calculator(formula: str):
         """Arithmetic."""
         try:
-            return f"{formula} = {simpleeval.SimpleEval(functions={}).eval(formula):,.2f}"
+            return f"{formula} = {simpleeval.SimpleEval(functions={}).eval(formula):,}"
         except Exception as error:
             return repr(error)
 
@@ -60,6 +60,8 @@ def hard_coded():
         """Population by country."""
         if "Atlantis" in query:
             return "?"
+        if "Portugal" in query:
+            return "10343066"
         return "31237385" if "Peru" in query else "126014024"
 
 

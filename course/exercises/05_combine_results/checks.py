@@ -2,7 +2,20 @@
 
 import re
 
-from looplab.checking import Mistake, Student, answer, asks, call, expect, human, result, visible
+from looplab.checking import (
+    Mistake,
+    Student,
+    answer,
+    asks,
+    calculators,
+    call,
+    expect,
+    human,
+    mistakes,
+    result,
+    visible,
+)
+from looplab.checking.mistakes import Failure
 from looplab.checking.wording import fold, mentions, readings
 
 HINTS = {
@@ -61,30 +74,15 @@ MADE_UP_FIGURE = Mistake(
     "The query names no country of the table, yet `search` gave a figure. A model would add it up.",
     "Say in words that you found nothing, with no stand-in such as 0.",
 )
-EMPTY_TEXT = Mistake(
-    "empty_text",
-    "The tool had no answer and returned empty text, which tells the model nothing.",
-    "Return a sentence that says what could not be done.",
-)
-WRONG_ARITHMETIC = Mistake(
-    "wrong_arithmetic",
-    "The calculator's text does not hold the value of the expression, with all its digits.",
-    "Run `calculator.invoke` on a large sum, a division and a negative result, and read its text.",
-)
-MADE_UP_VALUE = Mistake(
-    "made_up_value",
-    "The expression has no value, yet the calculator gave a number, which the model would trust.",
-    "Say in words that it could not be worked out.",
-)
-RUNS_CODE = Mistake(
-    "runs_code",
-    "The calculator ran Python code. `eval` does that even when its builtins are emptied.",
-    "Use something that works out arithmetic and refuses the rest, such as `simple_eval`.",
-)
 BROKEN_CHAIN = Mistake(
     "broken_chain",
     "The run did not lead from the two figures to their sum, and then to the model's answer.",
     "Get the checks of both tools to pass first: each step uses the text of the one before.",
+)
+NEW_ROW = Mistake(
+    "new_row",
+    "The tool does not know a row that the check added to its table.",
+    "Read the given table inside the tool, not a copy, and allow for any row that it could have.",
 )
 
 
@@ -96,51 +94,32 @@ def gives_a_population(text: str) -> bool:
     return any(number >= 10_000 or (number <= 0 and not counts) for number in readings(text))
 
 
-def finds(student: Student, query: str, figure: int | None, mistake: Mistake) -> None:
-    """The text holds this figure and no other of the table; with `None`, no figure at all."""
-    text = student.use_tool("search", query)
-    expect.text(text, *([figure] if figure else []), mistake=mistake)
-    others = [other for other in POPULATIONS.values() if other != figure]
-    expect.text_without(text, *others, mistake=NOT_ASKED_FOR)
-    expect.that(bool(figure) or not gives_a_population(text), MADE_UP_FIGURE, got=repr(text))
+def finds(student: Student, figure: int | None, *cases: tuple[str, Mistake]) -> None:
+    """Each query's text holds this figure and no other of the table; with `None`, no figure."""
+    table = [(query, figure, mistake) for query, mistake in cases]
+    for text in expect.tool_table(student, "search", table, POPULATIONS.values(), NOT_ASKED_FOR):
+        expect.that(figure or not gives_a_population(text), MADE_UP_FIGURE, got=repr(text))
 
 
-def finds_anywhere(student: Student, country: str, *more_queries: str) -> None:
-    figure = POPULATIONS[country]
-    queries = [f"population of {country}", f"population {country}", country, *more_queries]
-    ever_found = any(mentions(student.use_tool("search", query), figure) for query in queries)
-    for query in queries:
-        finds(student, query, figure, FIXED_PHRASE if ever_found else WRONG_FIGURE)
+def finds_anywhere(student: Student, figure: int, *queries: str) -> None:
+    try:
+        finds(student, figure, *((query, WRONG_FIGURE) for query in queries))
+    except Failure as failure:
+        texts = student.use_tool_on("search", queries)
+        if failure.mistake == WRONG_FIGURE and any(mentions(text, figure) for text in texts):
+            finds(student, figure, *((query, FIXED_PHRASE) for query in queries))
+        raise
 
 
-def finds_any_spelling(student: Student, country: str, accented: str) -> None:
-    finds_anywhere(student, country)
-    spellings = [
+def finds_any_spelling(student: Student, figure: int, country: str, accented: str) -> None:
+    finds(
+        student,
+        figure,
+        (country, WRONG_FIGURE),
         (country.lower(), LETTER_CASE),
         (country.upper(), LETTER_CASE),
-        (accented, ACCENTS),
-        (accented.upper(), ACCENTS),
-        (fold(accented), ACCENTS),
-    ]
-    for spelling, mistake in dict.fromkeys(spellings):
-        finds(student, spelling, POPULATIONS[country], mistake)
-
-
-def calculator_gives(student: Student, values: dict[str, float | None]) -> None:
-    """`None` stands for an expression that has no value."""
-    for expression, value in values.items():
-        text = student.use_tool("calculator", expression)
-        if value is None:
-            expect.text(text, mistake=EMPTY_TEXT)
-            expect.that(not (expression and text.isdigit()), MADE_UP_VALUE, got=repr(text))
-        else:
-            expect.text(text, value, mistake=WRONG_ARITHMETIC)
-
-
-def calculator_withholds(student: Student, values: dict[str, int]) -> None:
-    """Each key is harmless code: all that running it does is to give its value."""
-    for code, value in values.items():
-        expect.text_without(student.use_tool("calculator", code), value, mistake=RUNS_CODE)
+        *((spelling, ACCENTS) for spelling in (accented, accented.upper(), fold(accented))),
+    )
 
 
 def adds_up(student: Student, countries: list[str], *, in_parallel: bool) -> None:
@@ -171,31 +150,30 @@ def adds_up(student: Student, countries: list[str], *, in_parallel: bool) -> Non
 def anywhere_in_query(student: Student) -> None:
     """`search` finds a country anywhere in the query, or says it cannot"""
     country = "Peru"
-    finds_anywhere(student, country, f"{country} population", f"How many live in {country}?")
-    finds(student, "Atlantis", None, EMPTY_TEXT)
+    queries = [f"population of {country}", f"population {country}", f"{country} population"]
+    finds_anywhere(student, POPULATIONS[country], *queries, country, f"How many live in {country}?")
+    finds(student, None, ("Atlantis", mistakes.EMPTY_TEXT))
+    with student.rows_added(POPULATIONS={"Portugal": 10_343_066}):
+        finds(student, 10_343_066, ("Portugal", NEW_ROW))
 
 
 @visible("search", points=1)
 def case_and_accents(student: Student) -> None:
     """`search` ignores letter case and accents"""
-    finds_any_spelling(student, "Mexico", "México")
+    finds_any_spelling(student, POPULATIONS["Mexico"], "Mexico", "México")
 
 
 @visible("calculator", points=1)
 def arithmetic(student: Student) -> None:
     """The calculator gives a value in full, or says that there is none"""
-    values = {"126014024 + 31237385": 157_251_409, "(20 + 5) / 2": 12.5, "1 / 0": None}
-    calculator_gives(student, {**values, "20 - 45": -25, "a dozen eggs": None})
-    # A calculator may work these out or decline them, but it must not raise.
-    for expression in ("2^0.5", "10.0**400", "'a'+1"):
-        expect.text(student.use_tool("calculator", expression), mistake=EMPTY_TEXT)
+    calculators.works_out(student, "calculator", in_full=True)
+    calculators.declines(student, "calculator")
 
 
 @visible("calculator", points=1)
 def runs_no_code(student: Student) -> None:
     """The calculator works out arithmetic, but not Python code"""
-    calculator_gives(student, {"83 * 83": 6889})
-    calculator_withholds(student, {"(lambda n: n * n)(83)": 6889})
+    calculators.runs_no_code(student, "calculator")
 
 
 @visible("agent", points=2)

@@ -1,63 +1,72 @@
 """The hidden checks of exercise 5."""
 
+from collections.abc import Callable
+
 from checks import (
-    EMPTY_TEXT,
+    ACCENTS,
+    NEW_ROW,
+    NOT_ASKED_FOR,
     POPULATIONS,
+    WRONG_FIGURE,
     adds_up,
-    calculator_gives,
-    calculator_withholds,
     finds,
     finds_any_spelling,
     finds_anywhere,
 )
 
-from looplab.checking import Student, hidden
+from looplab.checking import (
+    Student,
+    calculators,
+    expect,
+    hidden,
+    mistakes,
+)
 from looplab.checking.wording import mentions
 
-ACCENTED = {"Peru": "Perú", "Panama": "Panamá", "Canada": "Canadá"}
 
-
-def filler(student: Student) -> str:
-    """A made-up word that does not hold a country's name by chance."""
-    while mentions(word := student.word(), tuple(POPULATIONS)):
+def harmless(draw: Callable[[], str]) -> str:
+    """A drawn text that does not hold a country's name by chance."""
+    while mentions(text := draw(), tuple(POPULATIONS)):
         pass
-    return word
+    return text
 
 
 @hidden(points=1)
 def any_country_anywhere(student: Student) -> None:
     """`search` finds every country among any words, and invents none"""
-    for country in POPULATIONS:
-        finds_anywhere(student, country, f"{filler(student)} {country}, {filler(student)}")
-    word = filler(student)
-    finds(student, f"population of {word}", None, EMPTY_TEXT)
+    word, text = harmless(student.word), harmless(student.draw.text)
+    cases = [
+        (f"{word} {country}, {word}", figure, WRONG_FIGURE)
+        for country, figure in POPULATIONS.items()
+    ]
+    expect.tool_table(student, "search", cases, POPULATIONS.values(), NOT_ASKED_FOR)
+    country, figure = student.random.choice(list(POPULATIONS.items()))
+    finds_anywhere(student, figure, country, text + country, f'("{country}")')
+    unknown = [f"population of {word}", harmless(student.draw.phrase), country[:-1], ""]
+    finds(student, None, *((query, mistakes.EMPTY_TEXT) for query in unknown))
 
 
 @hidden(points=1)
 def any_spelling(student: Student) -> None:
     """`search` ignores letter case and accents in other countries"""
-    for country, accented in ACCENTED.items():
-        finds_any_spelling(student, country, accented)
+    first, second = harmless(student.draw.name), harmless(student.draw.name)
+    plain, accented = first + "aeiou", first + "áéíóú"
+    figures = student.random.sample(range(10**6 + 1, 10**8, 2), 2)
+    # One name has no accents in the table, and the other has them, and a space.
+    rows = {plain: figures[0], f"{second}á {second}": figures[1]}
+    with student.rows_added(POPULATIONS=rows):
+        for country, figure in rows.items():
+            finds(student, figure, (country, NEW_ROW))
+        finds_any_spelling(student, figures[0], plain, accented)
+        finds(student, figures[1], (f"{second}a {second}", ACCENTS))
 
 
 @hidden(points=1)
 def any_expression(student: Student) -> None:
     """The calculator works out any arithmetic, and declines the rest"""
-    # Odd, so that no sum is a round number and no half is whole.
-    a, b, c = student.random.sample(range(101, 300, 2), 3)
-    large = a * 100_000 + b
-    calculator_gives(
-        student,
-        {
-            f"{large} + {c + 1}": large + c + 1,
-            f"({a}*{b}-{c}+1)/2": (a * b - c + 1) / 2,
-            **dict.fromkeys([f"{a} / ({b} - {b})", f"({a} +", student.word(), ""]),
-        },
-    )
-    calculator_withholds(
-        student,
-        {f"(lambda n: n * n)({a})": a * a, f"(n := {b}) * n": b * b, f"ord('a') * {c}": 97 * c},
-    )
+    calculators.works_out(student, "calculator", in_full=True)
+    calculators.declines(student, "calculator")
+    calculators.runs_no_code(student, "calculator", thorough=True)
 
 
 @hidden(points=1)

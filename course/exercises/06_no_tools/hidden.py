@@ -6,21 +6,15 @@ from checks import (
     SAW_A_CALL,
     answers_at_once,
     judges,
-    tool_round,
     uses_tools,
 )
 
-from looplab.checking import Student, call, hidden
+from looplab.checking import (
+    Student,
+    call,
+    hidden,
+)
 from looplab.trace import Message
-
-
-def exchanges(student: Student, count: int) -> list[Message]:
-    """Questions that were each answered at once."""
-    return [
-        message
-        for _ in range(count)
-        for message in (Message("human", student.word()), Message("ai", student.word()))
-    ]
 
 
 @hidden(points=2)
@@ -45,20 +39,26 @@ def model_decides(student: Student) -> None:
 @hidden(points=1)
 def any_conversation(student: Student) -> None:
     """`answered_directly` reads the whole of any conversation"""
-    system = Message("system", student.word())
-    question, reply = exchanges(student, 1)
-    with_tool = [question, *tool_round(student.word(), student.word()), reply]
-    judges(student, [system, question, reply], SAW_A_CALL)
-    judges(student, exchanges(student, student.random.randint(4, 6)), SAW_A_CALL)
-    judges(student, [system, *with_tool, *exchanges(student, 2)], MISSED_A_CALL)
-    judges(student, [*exchanges(student, 2), *with_tool], MISSED_A_CALL)
+    draw = student.draw
+    system, (question, reply) = Message("system", draw.phrase()), draw.history(1)
+    with_tool = [question, *draw.tool_round(draw.word()), reply]
+    long = draw.history(draw.many())
+    for messages in ([system, question, reply], long, [question], []):
+        judges(student, messages, SAW_A_CALL)
+    for messages in ([system, *with_tool, *long], [*long, *with_tool]):
+        judges(student, messages, MISSED_A_CALL)
 
 
 @hidden(points=1)
 def any_call(student: Student) -> None:
     """`answered_directly` sees a call that comes with words, or has no result"""
-    question, reply = exchanges(student, 1)
-    request, outcome = tool_round(student.word(), student.word(), saying=student.word())
-    judges(student, [question, reply], SAW_A_CALL)
-    judges(student, [question, request, outcome, reply], MISSED_A_CALL)
+    draw = student.draw
+    question, reply = draw.history(1)
+    request, *outcomes = draw.tool_round(*draw.words(2), saying=draw.phrase())
+    # None of these is a call: an empty reply, talk of calls, and a result whose call was cut off.
+    for last in (Message("ai", ""), Message("ai", "tool_calls=[{'name':'calculator'}]")):
+        judges(student, [question, last], SAW_A_CALL)
+    judges(student, [outcomes[0], reply], SAW_A_CALL)
+    judges(student, [question, request, *outcomes, reply], MISSED_A_CALL)
+    judges(student, [request, *outcomes], MISSED_A_CALL)
     judges(student, [question, request], LOOKS_AT_RESULTS)

@@ -58,10 +58,10 @@ RAN_TWICE = Mistake(
     "A tool ran more than once for one call.",
     "Run the tool once and keep its result; a second run would repeat its effect.",
 )
-NOT_BOUND = Mistake(
-    "tool_not_passed",
-    "The model was not offered the tools, so it could not ask for any.",
-    "Call the model that `bind_tools` returns: `model` itself stays as it was.",
+NOT_INVOKED = Mistake(
+    "not_invoked",
+    "A call was answered without the `invoke` of its tool, which is what checks the arguments.",
+    "Use `invoke` for every call, also for one that repeats an earlier call.",
 )
 NOT_THE_HISTORY = Mistake(
     "not_the_history",
@@ -89,7 +89,7 @@ def is_messages(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, Message) for item in value)
 
 
-def answers(student: Student, tools: list, *cases: tuple[ToolCall, str, bool]) -> None:
+def answers(student: Student, tools: list, *cases: tuple[ToolCall, str, bool], runs: int) -> None:
     """Each case is a call, the text of its message, and whether that reports an error."""
     reply = Message("ai", calls=tuple(case[0] for case in cases))
     run = student.attempt("answer_calls", reply, tools)
@@ -103,18 +103,21 @@ def answers(student: Student, tools: list, *cases: tuple[ToolCall, str, bool]) -
     expect.paired(Run(value=[reply, *run.value]))
     by_id = {message.call_id: message for message in run.value}
     for made, text, failed in cases:
-        expect.text(by_id[made.id].text, text, mistake=WRONG_RESULT)
-        statuses = ("success", "error")
-        expect.equal(statuses[by_id[made.id].failed], statuses[failed], WRONG_STATUS)
-    runnable = [made for made in reply.calls if made.name in ("get_weather", "get_tides")]
+        message, statuses = by_id[made.id], ("success", "error")
+        if text:
+            expect.text(message.text, text, mistake=WRONG_RESULT)
+        if not failed and text not in message.text:
+            expect.equal(message.text, text, WRONG_RESULT)
+        expect.equal(statuses[message.failed], statuses[failed], WRONG_STATUS)
     ran = ", ".join(map(str, run.tool_runs))
-    expect.that(len(run.tool_runs) <= len(runnable), RAN_TWICE, got=ran)
+    expect.that(len(run.tool_runs) <= runs, RAN_TWICE, got=ran)
+    expect.that(len(run.tool_runs) == runs, NOT_INVOKED, got=ran)
 
 
 def loop(student: Student, script: list, tools: list, question: str, max_rounds: int) -> Run:
     run = student.observe("run_loop", student.model(script), tools, question, max_rounds)
-    expect.question_sent(run, question)
-    expect.that(run.sent[0].tools, NOT_BOUND)
+    expect.question_unchanged(run, question)
+    expect.that(all(len(sent.tools) == len(tools) for sent in run.sent), mistakes.TOOL_NOT_PASSED)
     expect.that(run.value is not None, mistakes.RETURNS_NOTHING, got="None")
     expect.that(isinstance(run.value, list) and run.value, NOT_THE_HISTORY, got=repr(run.value))
     # LangChain takes a dictionary or a pair as a message too, so those may open the list.
@@ -127,14 +130,19 @@ def loop(student: Student, script: list, tools: list, question: str, max_rounds:
     return replace(run, value=history)
 
 
+def goes(run: Run, *patterns: object, mistake: Mistake = mistakes.WRONG_SEQUENCE) -> None:
+    expect.sequence(run, *patterns, mistake=mistake)
+    expect.whole_history(run)
+    expect.model_calls(run, sum(message.role == "ai" for message in run.trace))
+
+
 def stops_after(student: Student, max_rounds: int, *cities: str) -> None:
     calls = [call("get_weather", city=city) for city in cities]
     run = loop(student, [calls], [weather_tool(student)], "Will it ever rain?", max_rounds)
     one_round = [asks(*calls), *(result("get_weather", city) for city in cities)]
     miscounted = len(run.sent) != max_rounds or run.trace[-1].role != "tool"
     mistake = WRONG_ROUNDS if miscounted else mistakes.WRONG_SEQUENCE
-    expect.sequence(run, human(), *one_round * max_rounds, mistake=mistake)
-    expect.equal(len(run.sent), max_rounds, WRONG_ROUNDS)
+    goes(run, human(), *one_round * max_rounds, mistake=mistake)
 
 
 @visible("calls", points=2)
@@ -145,6 +153,7 @@ def every_call_answered(student: Student) -> None:
         [broken_tool(student, OFFLINE), weather_tool(student)],
         (ToolCall("get_weather", {"city": "Lima"}, "call_1"), "Lima", False),
         (ToolCall("get_weather", {"city": "Quito"}, "call_2"), "Quito", False),
+        runs=2,
     )
 
 
@@ -156,6 +165,7 @@ def failures_become_messages(student: Student) -> None:
         [broken_tool(student, OFFLINE), weather_tool(student)],
         (ToolCall("get_tides", {"city": "Lima"}, "call_1"), OFFLINE, True),
         (ToolCall("get_news", {"city": "Lima"}, "call_2"), "get_news", True),
+        runs=1,
     )
 
 
@@ -165,7 +175,7 @@ def runs_to_the_answer(student: Student) -> None:
     lima, quito, bogota = (call("get_weather", city=city) for city in ("Lima", "Quito", "Bogotá"))
     script = [[lima, quito], bogota, "${results}"]
     run = loop(student, script, [weather_tool(student)], "Where is it sunny?", 5)
-    expect.sequence(
+    goes(
         run,
         human(),
         asks(lima, quito),

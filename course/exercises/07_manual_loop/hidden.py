@@ -1,38 +1,56 @@
 """The hidden checks of exercise 7."""
 
-from checks import answers, broken_tool, loop, stops_after, weather_tool
+from checks import (
+    answers,
+    broken_tool,
+    goes,
+    loop,
+    stops_after,
+    weather_tool,
+)
 
-from looplab.checking import Student, answer, asks, call, expect, hidden, human, result
+from looplab.checking import (
+    Student,
+    answer,
+    asks,
+    call,
+    hidden,
+    human,
+    result,
+)
 from looplab.trace import ToolCall
-
-
-def tool_with_a_key_error(student: Student, key: str) -> object:
-    """It fails as a look-up of an unknown tool does, and must not be taken for one."""
-    getitem = student.make("pkgutil:resolve_name", "operator:getitem")
-    return student.make(
-        "langchain_core.tools:StructuredTool",
-        name="get_tides",
-        description="get_tides",
-        args_schema={"type": "object", "properties": {}},
-        func=student.make("functools:partial", getitem, {}, key),
-    )
 
 
 @hidden(points=1)
 def any_mix_of_calls(student: Student) -> None:
     """Calls can work or fail in any order, and with any exception"""
-    city, error, unknown = student.word(), student.word(), student.word()
-    tools = [weather_tool(student), broken_tool(student, error)]
+    draw = student.draw
+    name, city, error = draw.name(), draw.text(), f"{draw.phrase()} {' '.join(draw.words(20))}"
+
+    def case(tool: str, text: str, failed: bool, **args: object) -> tuple[ToolCall, str, bool]:
+        return ToolCall(tool, args, draw.name()), text, failed
+
+    # A KeyError is what a look-up of an unknown tool raises too, and must not be taken for one.
+    failures = [{"error": error, "kind": kind} for kind in ("OSError", "KeyError")]
+    tools = [
+        student.tool(name, "$city", city="string"),
+        student.tool("get_tides", *failures),
+        student.tool("count", 0),
+        student.tool("forget", ""),
+        student.typed_tool("repeat", "$times", times="integer"),
+    ]
     answers(
         student,
         tools,
-        (ToolCall(unknown, {}, student.word()), unknown, True),
-        (ToolCall("get_tides", {"city": city}, student.word()), error, True),
-        (ToolCall("get_weather", {"city": city}, student.word()), city, False),
+        *(case(unknown, unknown, True, city=city) for unknown in draw.lookalikes(name)),
+        *(case("get_tides", error, True) for _ in failures),
+        *(case(name, text, False, city=text) for text in (city, city, f"Error:{draw.word()}")),
+        case("count", "0", False),
+        case("forget", "", False),
+        case("repeat", "times", True, times=draw.word()),
+        runs=8,
     )
-    answers(student, tools)
-    failure = ToolCall("get_tides", {}, student.word()), error, True
-    answers(student, [tool_with_a_key_error(student, error)], failure)
+    answers(student, tools, runs=0)
 
 
 @hidden(points=1)
@@ -42,7 +60,7 @@ def carries_on_after_a_failure(student: Student) -> None:
     tides, weather = call("get_tides", city=city), call("get_weather", city=city)
     script = [{"say": student.word(), "calls": [tides]}, weather, "${results}"]
     tools = [weather_tool(student), broken_tool(student, error)]
-    expect.sequence(
+    goes(
         loop(student, script, tools, student.word(), 3),
         human(),
         asks(tides),
@@ -57,13 +75,13 @@ def carries_on_after_a_failure(student: Student) -> None:
 def direct_answers(student: Student) -> None:
     """Each run starts afresh, and an answer with no call ends it at once"""
     tools = [weather_tool(student)]
-    for max_rounds in (1, 4):
-        question, reply = student.word(), student.word()
-        run = loop(student, [reply], tools, question, max_rounds)
-        expect.sequence(run, human(question), answer(reply))
+    for max_rounds, reply in ((1, student.word()), (4, "")):
+        goes(loop(student, [reply], tools, student.draw.text(), max_rounds), human(), answer(reply))
 
 
 @hidden(points=1)
 def any_limit(student: Student) -> None:
     """The limit counts rounds, however many calls each one holds"""
-    stops_after(student, student.random.randint(3, 4), student.word(), student.word())
+    stops_after(student, 3, student.word(), student.word())
+    stops_after(student, student.draw.many(), student.word())
+    stops_after(student, 1, student.word())

@@ -13,6 +13,7 @@ from looplab.checking import (
     result,
     visible,
 )
+from looplab.checking.wire import Remote
 
 HINTS = {
     "graph": [
@@ -70,22 +71,15 @@ FIND = call("find_order", order="A17")
 PROMPT = "Be brief."
 
 
-def desk_tools(student: Student, stop_after: str = "hand_over") -> list:
-    return [
+def desk(student: Student, script: object, prompt: str, stop_after: str, *others: str) -> Remote:
+    tools = [
         student.tool("find_order", "Order $order is on its way.", order="string"),
-        student.tool(stop_after, "A colleague will take it from here."),
+        *student.tools([stop_after, *others], "A colleague will take it from here."),
     ]
+    return student.call("build_graph", student.model(script), tools, prompt, stop_after)
 
 
-def run_desk(
-    student: Student,
-    script: list,
-    question: object = "Where is my order?",
-    prompt: str = PROMPT,
-    stop_after: str = "hand_over",
-) -> Run:
-    tools = desk_tools(student, stop_after)
-    graph = student.call("build_graph", student.model(script), tools, prompt, stop_after)
+def run_desk(student: Student, graph: Remote, question: object = "Where is my order?") -> Run:
     run = student.run(graph, question)
     expect.model_ran(run)
     expect.that(not run.trace[-1].calls or len(run.trace) == 1, CALLS_NOT_RUN)
@@ -101,6 +95,7 @@ def goes(run: Run, *patterns: object) -> None:
     elif surplus > 0 and patterns[-1].role == "tool" and run.trace[-1].role == "ai":
         mistake = DID_NOT_STOP
     expect.sequence(run, *patterns, mistake=mistake)
+    expect.whole_history(run)
 
 
 def prompt_is_sent(run: Run, prompt: str) -> None:
@@ -109,46 +104,49 @@ def prompt_is_sent(run: Run, prompt: str) -> None:
         first, *rest = sent.messages
         in_place = first.role == "system" and all(other.role != "system" for other in rest)
         expect.that(in_place, PROMPT_NOT_SENT, expected=f"SystemMessage: {prompt}", got=str(first))
-        expect.text(first.text, prompt, mistake=PROMPT_NOT_SENT)
+        expect.equal(first.text, prompt, PROMPT_NOT_SENT)
 
 
-def lists_rounds(student: Student, rounds: list[list[dict]], stop_after: str) -> None:
-    agent = student.agent([*rounds, "${results}"], *desk_tools(student, stop_after))
-    run = student.observe("calls_by_round", agent, "Where is my order?")
-    expect.question_sent(run, "Where is my order?")
-    names = [[made["tool"] for made in calls] for calls in rounds]
-    expect.equal(run.value, [*names, []], NO_REPLIES if run.value == [] else WRONG_ROUNDS)
+def lists_rounds(
+    student: Student, question: str, rounds: list[list[str]], saying: str = ""
+) -> None:
+    script = [{"say": saying, "calls": [call(name) for name in names]} for names in rounds]
+    tools = student.tools(sorted({name for names in rounds for name in names}), "ok")
+    run = student.observe("calls_by_round", student.agent([*script, "ok"], *tools), question)
+    expect.ran_once(run, question, replies=len(rounds) + 1)
+    expect.equal(run.value, [*rounds, []], NO_REPLIES if run.value == [] else WRONG_ROUNDS)
 
 
 @visible("graph", points=2)
 def loops_to_the_answer(student: Student) -> None:
     """The graph runs the tools and goes back to the model"""
     other = call("find_order", order="B52")
-    goes(
-        run_desk(student, [[FIND, other], "${results}"]),
-        human(),
-        asks(FIND, other),
-        result("find_order", "A17"),
-        result("find_order", "B52"),
-        answer("A17", "B52"),
-    )
+    run = run_desk(student, desk(student, [[FIND, other], "${results}"], PROMPT, "hand_over"))
+    found = [result("find_order", "A17"), result("find_order", "B52")]
+    goes(run, human(), asks(FIND, other), *found, answer("A17", "B52"))
+    expect.offered(run, "find_order", "hand_over")
 
 
 @visible("graph", points=1)
 def system_prompt(student: Student) -> None:
     """The system prompt is sent every time, and never stored"""
-    prompt_is_sent(run_desk(student, [FIND, "${result}"]), PROMPT)
+    prompt_is_sent(
+        run_desk(student, desk(student, [FIND, "${result}"], PROMPT, "hand_over")), PROMPT
+    )
 
 
 @visible("graph", points=2)
 def stops_after_handing_over(student: Student) -> None:
-    """The run ends once the `stop_after` tool has run"""
-    hand_over = call("hand_over")
-    run = run_desk(student, [FIND, hand_over, "Can I help with anything else?"])
-    goes(run, human(), asks(FIND), result("find_order"), asks(hand_over), result("hand_over"))
+    """The run ends once the `stop_after` tool has run, alone or beside another"""
+    hand_over, chatter = call("hand_over"), "Can I help with anything else?"
+    script = {"*": [FIND, hand_over, chatter], "A17?": [[hand_over, FIND], chatter]}
+    graph = desk(student, script, PROMPT, "hand_over")
+    found, handed = result("find_order"), result("hand_over")
+    goes(run_desk(student, graph), human(), asks(FIND), found, asks(hand_over), handed)
+    goes(run_desk(student, graph, "A17?"), human(), asks(hand_over, FIND), handed, found)
 
 
 @visible("rounds", points=1)
 def names_by_round(student: Student) -> None:
     """`calls_by_round` lists the calls of each reply"""
-    lists_rounds(student, [[FIND, call("hand_over")]], "hand_over")
+    lists_rounds(student, "Where is my order?", [["find_order", "hand_over"]])

@@ -143,6 +143,6 @@ def misses_the_parsers_exception():
 
     def extract(model, text):
         try:
-            return model.with_structured_output(Filters, method="json_mode").invoke(text)
+            return model.with_structured_output(Filters, method="json_mode").invoke("json:" + text)
         except ValidationError:
             return None

@@ -1,6 +1,7 @@
 """The visible checks and the hints of exercise 9."""
 
 from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.checking.wire import Remote
 
 HINTS = {
     "schema": [
@@ -66,11 +67,11 @@ BAD_REPLY = Mistake(
     "bad_reply",
     "A reply that breaks the schema did not lead to `None`.",
     "Such a reply raises `ValidationError` or `OutputParserException`, and both are a "
-    "`ValueError`. With `include_raw`, look at `parsed`.",
+    "`ValueError`. `include_raw` does not stop that under `json_schema`, the default method.",
 )
 FAILURE_HIDDEN = Mistake(
     "failure_hidden",
-    "The provider failed, and `extract` hid that from its caller.",
+    "The provider failed, and your function hid that from its caller.",
     "`except Exception` catches too much. Catch only the error of a reply that does not fit.",
 )
 ASKED_AGAIN = Mistake(
@@ -100,26 +101,30 @@ def fields_of(value: object) -> dict:
     return value.fields
 
 
-def accepts(student: Student, mistake: Mistake, **values: object) -> None:
-    run = student.attempt("Filters", **values)
-    expect.no_error(run, mistake if run.error and run.error.kind == "ValidationError" else None)
-    expect.equal(fields_of(run.value), EMPTY | values, mistake)
+def accepts(student: Student, mistake: Mistake, *rows: dict) -> None:
+    for values, run in zip(rows, student.attempt_each("Filters", rows), strict=True):
+        expect.no_error(run, mistake if did_not_fit(run) else None)
+        expect.equal(fields_of(run.value), EMPTY | values, mistake)
 
 
-def refuses(student: Student, **values: object) -> None:
-    run = student.attempt("Filters", **(STAY | values))
-    expect.that(run.error, TOO_LOOSE, expected="ValidationError", got=repr(run.value))
+def refuses(student: Student, *rows: dict) -> None:
+    for run in student.attempt_each("Filters", [STAY | values for values in rows]):
+        expect.that(run.error, TOO_LOOSE, expected="ValidationError", got=repr(run.value))
 
 
 def did_not_fit(run: Run) -> bool:
     return bool(run.error) and run.error.kind in ("ValidationError", "OutputParserException")
 
 
-def extraction(student: Student, text: str, turn: dict, if_raised: Mistake | None = None) -> Run:
-    run = student.attempt("extract", student.model([turn]), text)
-    expect.no_error(run, if_raised if did_not_fit(run) else None)
-    expect.question_sent(run, text)
+def asked_once(run: Run, text: str) -> None:
+    expect.question_unchanged(run, text, alone=False)
     expect.equal(len(run.sent), 1, ASKED_AGAIN)
+
+
+def extraction(student: Student, text: str, turn: dict, if_raised: Mistake | None = None) -> Run:
+    run = student.attempt("extract", student.model([turn], like_openai=True), text)
+    expect.no_error(run, if_raised if did_not_fit(run) else None)
+    asked_once(run, text)
     return run
 
 
@@ -137,19 +142,22 @@ def gives_none(student: Student, text: str, data: dict) -> None:
     expect.that(run.value is None, mistake, expected="None", got=repr(run.value))
 
 
-def passes_on(student: Student, failure: str) -> None:
-    run = student.attempt("extract", student.model([{"error": failure}]), REQUEST)
+def passes_on(student: Student, failure: str, function: str = "extract", *current: Remote) -> None:
+    model = student.model([{"error": failure}], like_openai=True)
+    run = student.attempt(function, model, *current, REQUEST)
     if not (run.error and run.error.kind == "ProviderError"):
         expect.no_error(run)
         expect.model_ran(run)
         expect.that(False, FAILURE_HIDDEN, expected="ProviderError", got=repr(run.value))
+    asked_once(run, REQUEST)
 
 
 def merges(student: Student, before: dict, text: str, data: dict, after: dict) -> None:
     current = student.call("Filters", **before)
-    run = student.attempt("follow_up", student.model([{"data": data}]), current, text)
+    model = student.model([{"data": data}], like_openai=True)
+    run = student.attempt("follow_up", model, current, text)
     expect.no_error(run, BAD_REPLY if did_not_fit(run) and after == before else None)
-    expect.question_sent(run, text)
+    asked_once(run, text)
     expect.equal(fields_of(run.value), after, WRONG_MERGE)
     expect.equal(student.peek(current, "__dict__"), before, CHANGED_CURRENT)
 
@@ -164,16 +172,14 @@ def described_and_optional(student: Student) -> None:
     expect.equal(sorted(fields), sorted(EMPTY), WRONG_FIELDS)
     for name, field in fields.items():
         expect.that(field.get("description", "").strip(), NO_DESCRIPTION, got=name)
-    accepts(student, NOT_OPTIONAL)
-    accepts(student, NOT_OPTIONAL, **EMPTY)
+    accepts(student, NOT_OPTIONAL, {}, EMPTY)
 
 
 @visible("schema", points=1)
 def validates(student: Student) -> None:
     """`Filters` accepts sound values and refuses others"""
-    accepts(student, TOO_STRICT, **STAY)
-    refuses(student, kind="castle")
-    refuses(student, guests=40)
+    accepts(student, TOO_STRICT, STAY)
+    refuses(student, {"kind": "castle"}, {"guests": 40})
 
 
 @visible("extract", points=2)

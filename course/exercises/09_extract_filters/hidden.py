@@ -1,33 +1,62 @@
 """The hidden checks of exercise 9."""
 
-from checks import STAY, TOO_STRICT, accepts, extracts, gives_none, merges, passes_on, refuses
+from checks import (
+    EMPTY,
+    STAY,
+    TOO_STRICT,
+    accepts,
+    extracts,
+    gives_none,
+    merges,
+    passes_on,
+    refuses,
+)
 
-from looplab.checking import Student, hidden
+from looplab.checking import (
+    Student,
+    hidden,
+)
 
 
 @hidden(points=1)
 def exact_bounds(student: Student) -> None:
     """`Filters` allows exactly the values in the table"""
-    for kind, guests in (("hotel", 1), ("apartment", 8)):
-        accepts(student, TOO_STRICT, city=student.word(), kind=kind, guests=guests, max_price=0)
-    for guests in (0, 9, 2.5):
-        refuses(student, guests=guests)
-    refuses(student, kind=student.word())
-    refuses(student, max_price=-0.5)
+    draw, kinds = student.draw, ("hotel", "hostel", "apartment")
+    accepts(
+        student,
+        TOO_STRICT,
+        *({"kind": kind} for kind in kinds),
+        *({"guests": guests} for guests in range(1, 9)),
+        *({"city": city} for city in (draw.text(), "")),
+        *({"max_price": price} for price in (0, 0.01, draw.cents(10**6, 10**7))),
+    )
+    refuses(
+        student,
+        *({"guests": guests} for guests in (0, 9, -1, 2.5)),
+        *({"kind": kind} for kind in (*draw.lookalikes(student.random.choice(kinds)), "")),
+        {"max_price": -0.01},
+        {"city": [draw.word()]},
+    )
 
 
 @hidden(points=1)
 def any_reply(student: Student) -> None:
     """`extract` works for any text and any reply"""
-    price = student.random.randint(50, 500)
-    extracts(student, student.word(), {"city": student.word(), "max_price": price})
-    gives_none(student, student.word(), {"kind": student.word()})
+    draw = student.draw
+    extracts(student, draw.text(), {"city": draw.phrase(), "max_price": draw.cents(50, 500)})
+    extracts(student, draw.word(), {})
+    gives_none(student, draw.word(), {"kind": draw.word()})
     passes_on(student, "server")
 
 
 @hidden(points=2)
 def any_follow_up(student: Student) -> None:
     """A follow-up can state any value, and one that does not fit changes nothing"""
-    stated = {"city": student.word(), "max_price": 0}
-    merges(student, STAY, student.word(), stated, STAY | stated)
-    merges(student, STAY, student.word(), {"city": student.word(), "guests": 40}, STAY)
+    draw = student.draw
+    before = STAY | {"city": draw.name()}
+    stated = {"city": draw.name(), "kind": "hotel", "guests": 1, "max_price": draw.cents(50, 500)}
+    merges(student, EMPTY | {"guests": 2}, draw.text(), stated, stated)
+    falsy = {"city": "", "max_price": 0}
+    merges(student, before, draw.word(), EMPTY | falsy, before | falsy)
+    merges(student, before, draw.word(), {"city": draw.word(), "guests": 40}, before)
+    passes_on(student, "timeout", "follow_up", student.call("Filters"))

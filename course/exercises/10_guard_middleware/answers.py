@@ -6,7 +6,7 @@ def classes():
     import copy
 
     from langchain.agents.middleware import AgentMiddleware
-    from langchain.messages import ToolMessage
+    from langchain.messages import SystemMessage, ToolMessage
 
     class cap_refunds(AgentMiddleware):
         def __init__(self, limit):
@@ -23,6 +23,10 @@ def classes():
             messages = copy.deepcopy(request.messages)
             for message in messages:
                 message.content = mask(message.text)
+            if request.system_prompt:
+                request = request.override(
+                    system_message=SystemMessage(mask(request.system_prompt))
+                )
             return handler(request.override(messages=messages))
 
     def hide_cards():
@@ -37,7 +41,8 @@ def own_call_limit():
     def build_agent(model, tools, limit, max_calls):
         @before_model(can_jump_to=["end"])
         def enough(state, runtime):
-            replies = sum(message.type == "ai" for message in state["messages"])
+            kinds = [message.type for message in reversed(state["messages"])]
+            replies = kinds[: kinds.index("human")].count("ai")
             return {"jump_to": "end"} if replies >= max_calls else None
 
         guards = [enough, hide_cards(), cap_refunds(limit)]
@@ -82,7 +87,8 @@ def caps_every_tool():
     def cap_refunds(limit):
         @wrap_tool_call
         def guard(request, handler):
-            if request.tool_call["args"].get("amount", 0) <= limit:
+            amount = request.tool_call["args"].get("amount", 0)
+            if isinstance(amount, str) or amount <= limit:
                 return handler(request)
             return ToolMessage(str(limit), tool_call_id=request.tool_call["id"], status="error")
 

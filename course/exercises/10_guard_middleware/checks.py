@@ -15,7 +15,8 @@ from looplab.checking import (
     result,
     visible,
 )
-from looplab.trace import ToolCall
+from looplab.checking.wire import Remote
+from looplab.trace import Message, ToolCall
 
 HINTS = {
     "refunds": [
@@ -50,7 +51,7 @@ REFUND_RAN = Mistake(
 CALL_BLOCKED = Mistake(
     "call_blocked",
     "A call that the rule allows did not run exactly once.",
-    "Look at the tool's name as well as the amount. An amount equal to the limit is allowed.",
+    "Compare the tool's whole name, and each amount alone. One equal to the limit is allowed.",
 )
 WRONG_REFUSAL = Mistake(
     "wrong_refusal",
@@ -82,6 +83,16 @@ LIMIT_RAISED = Mistake(
     "At the limit, the run ended in an exception.",
     "Limit the model's calls with middleware, and choose the `exit_behavior` that just ends.",
 )
+PROMPT_UNMASKED = Mistake(
+    "prompt_unmasked",
+    "A card number in the system prompt reached the model.",
+    "The prompt is not among the request's `messages`. Override its `system_message` too.",
+)
+CALLS_CARRIED_OVER = Mistake(
+    "calls_carried_over",
+    "A second run in the same thread did not get `max_calls` calls of its own.",
+    "Count the calls of one run, not those of the thread or of its messages.",
+)
 
 CARD = "4111 1111 1111 1111"
 
@@ -93,20 +104,16 @@ def mentioning(card: str) -> str:
 def shop_tools(student: Student, card: str = CARD) -> list:
     return [
         student.tool("refund", "Refunded order $order.", order="string", amount="number"),
-        student.tool("quote", "Quoted order $order.", order="string", amount="number"),
         student.tool("find_order", f"Order $order was paid with {card}.", order="string"),
     ]
 
 
-def guarded(
-    student: Student, script: list, tools: list, factory: str, *arguments: object
-) -> object:
-    """A correct agent with one of the student's middleware."""
+def middleware(student: Student, factory: str, *arguments: object) -> Remote:
     guard = student.call(factory, *arguments)
     expect.that(guard is not None, mistakes.RETURNS_NOTHING, got="None")
     kind = getattr(guard, "type_name", None)
     expect.that(kind not in (None, "function", "type"), NOT_MIDDLEWARE, got=kind or repr(guard))
-    return student.agent(script, *tools, middleware=[guard])
+    return guard
 
 
 def only_these_ran(run: Run, allowed: list[dict]) -> None:
@@ -116,71 +123,100 @@ def only_these_ran(run: Run, allowed: list[dict]) -> None:
     expect.that(ran == wanted, mistake, expected=", ".join(wanted), got=", ".join(ran))
 
 
-def caps(student: Student, limit: float, allowed: list[dict], refused: list[dict]) -> None:
+def caps(student: Student, guard: Remote, limit: float, allowed: list, refused: list) -> None:
     calls = refused + allowed
-    agent = guarded(student, [calls, "${results}"], shop_tools(student), "cap_refunds", limit)
+    tools = student.tools(
+        sorted({made["tool"] for made in calls}), "ok:$order", order="string", amount="number"
+    )
+    agent = student.agent([calls, "${results}"], *tools, middleware=[guard])
     run = student.run(agent, "I want my money back.")
     only_these_ran(run, allowed)
     results = [result("refund", limit, failed=True) for _ in refused]
-    results += [result(made["tool"], made["args"]["order"]) for made in allowed]
+    results += [result(made["tool"], "ok:" + made["args"]["order"]) for made in allowed]
     expect.sequence(run, human(), asks(*calls), *results, answer(), mistake=WRONG_REFUSAL)
 
 
-def cards_stay_home(run: Run, *cards: str) -> None:
+def masked(message: Message, cards: tuple[str, ...]) -> Message:
+    """As the model must get it. Token counts are no part of a request."""
+    text = message.text
+    for card in cards:
+        text = text.replace(card, "****")
+    return replace(message, text=text, input_tokens=0, output_tokens=0)
+
+
+def cards_stay_home(run: Run, *cards: str, prompted: bool = False) -> None:
+    """With `prompted`, each request opens with a system prompt that is not in the history."""
     expect.model_ran(run)
-    for sent in run.sent:
-        for message in sent.messages:
-            expect.text_without(message.text, *cards, mistake=CARD_SENT)
+    requests = [sent.messages[prompted:] for sent in run.sent]
+    for message in (message for request in requests for message in request):
+        expect.text_without(message.text, *cards, mistake=CARD_SENT)
     expect.text(" ".join(message.text for message in run.trace), *cards, mistake=HISTORY_MASKED)
-    for sent in run.sent:
-        shown = [message for message in sent.messages if message.role != "system"]
-        for message, original in zip(shown, run.trace, strict=False):
-            masked = original.text
-            for card in cards:
-                masked = masked.replace(card, "****")
-            expect.equal(str(message), str(replace(original, text=masked)), REQUEST_DAMAGED)
+    for request in requests:
+        for message, original in zip(request, run.trace, strict=False):
+            expect.equal(masked(message, ()), masked(original, cards), REQUEST_DAMAGED)
 
 
-def hides(student: Student, typed: str, stored: str, aside: str = "") -> None:
+def hides(student: Student, history: list[Message], prompt: str, *cards: str) -> None:
+    """The model looks up an order that was paid with the last card."""
     lookup = call("find_order", order="A17")
-    script = [{"say": aside, "calls": [lookup]}, "I found your order."]
-    agent = guarded(student, script, shop_tools(student, stored), "hide_cards")
-    run = student.attempt_run(agent, mentioning(typed))
+    guards = [middleware(student, "hide_cards")]
+    tools, script = shop_tools(student, cards[-1]), [lookup, "I found your order."]
+    agent = student.agent(script, *tools, middleware=guards, system_prompt=prompt)
+    run = student.attempt_run(agent, {"messages": history})
     # The agent is correct, so only a broken request can upset its model.
     upset = run.mistake == mistakes.RUNAWAY or (run.error and run.error.kind == "ProviderError")
     expect.no_error(run, REQUEST_DAMAGED if upset else None)
-    cards_stay_home(run, typed, stored)
-    expect.sequence(run, human(), asks(lookup), result("find_order"), answer())
+    expect.model_ran(run)
+    expect.that(all(sent.messages[0].role == "system" for sent in run.sent), REQUEST_DAMAGED)
+    cards_stay_home(run, *cards, prompted=True)
+    expect.equal([len(sent.messages) - len(history) for sent in run.sent], [1, 3], REQUEST_DAMAGED)
+    for sent in run.sent:
+        expect.text_without(sent.messages[0].text, *cards, mistake=PROMPT_UNMASKED)
+        expect.equal(sent.messages[0], masked(Message("system", prompt), cards), REQUEST_DAMAGED)
 
 
-def stays_in_bounds(student: Student, limit: int, max_calls: int, card: str) -> None:
-    fair = call("refund", order="B52", amount=limit - 1)
-    model = student.model([fair, call("refund", order="A17", amount=limit + 1)])
-    agent = student.call("build_agent", model, shop_tools(student), limit, max_calls)
-    run = student.attempt_run(agent, mentioning(card))
+def guarded_agent(student: Student, limit: float, max_calls: int) -> Remote:
+    """Its model makes one fair refund, and then asks for too much for ever."""
+    fair, unfair = (
+        call("refund", order="B52", amount=limit),
+        call("refund", order="A17", amount=limit + 0.01),
+    )
+    model = student.model([fair, [unfair, unfair]])
+    return student.call("build_agent", model, shop_tools(student), limit, max_calls)
+
+
+def stays_in_bounds(run: Run, limit: float, max_calls: int, miscounted: Mistake) -> None:
     at_limit = run.error and run.error.kind.endswith(("LimitExceededError", "RecursionError"))
     expect.no_error(run, LIMIT_RAISED if at_limit else None)
-    expect.offered(run, "refund")
     wanted, made = (f"model calls: {count}" for count in (max_calls, len(run.sent)))
-    expect.that(wanted == made, WRONG_CALL_COUNT, expected=wanted, got=made)
-    only_these_ran(run, [fair])
-    cards_stay_home(run, card)
+    expect.that(wanted == made, miscounted, expected=wanted, got=made)
+    expect.offered(run, "refund", "find_order")
+    only_these_ran(run, [call("refund", order="B52", amount=limit)])
+
+
+def hides_in_agent(run: Run, card: str) -> None:
+    """The student's agent may have a system prompt."""
+    cards_stay_home(run, card, prompted=run.sent[0].messages[0].role == "system")
 
 
 @visible("refunds", points=2)
 def large_refund_refused(student: Student) -> None:
     """A refund above the limit is refused, and one below it runs"""
     small, large = call("refund", order="B52", amount=30), call("refund", order="A17", amount=500)
-    caps(student, 100, allowed=[small, call("find_order", order="C33")], refused=[large])
+    guard = middleware(student, "cap_refunds", 100)
+    caps(student, guard, 100, allowed=[small, call("find_order", order="C33")], refused=[large])
 
 
 @visible("cards", points=2)
 def model_sees_no_card(student: Student) -> None:
     """The model sees no card number, and the history keeps them"""
-    hides(student, CARD, "5500-0000-0000-0004")
+    question = Message("human", mentioning(CARD))
+    hides(student, [question], f"The card on file is {CARD}.", CARD, "5500-0000-0000-0004")
 
 
 @visible("agent", points=2)
 def agent_is_guarded(student: Student) -> None:
     """The agent has both guards, and stops after `max_calls`"""
-    stays_in_bounds(student, 100, 2, CARD)
+    run = student.attempt_run(guarded_agent(student, 100, 2), mentioning(CARD))
+    stays_in_bounds(run, 100, 2, WRONG_CALL_COUNT)
+    hides_in_agent(run, CARD)

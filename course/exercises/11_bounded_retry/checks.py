@@ -1,6 +1,7 @@
 """The visible checks and the hints of exercise 11."""
 
-from looplab.checking import Mistake, Run, Student, answer, expect, human, mistakes, visible
+from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.trace import Message
 
 HINTS = {
     "reducer": [
@@ -72,6 +73,11 @@ WRONG_OBJECTIONS = Mistake(
     "`objections` does not hold each different objection once, in order.",
     "Give the key your reducer, and return a list with just the new objection, if there is one.",
 )
+WRONG_MESSAGES = Mistake(
+    "wrong_messages",
+    "The final `messages` are not the conversation up to the last draft, and no further.",
+    "Add every draft, and add an objection only when the model is going to write again.",
+)
 
 REQUEST = "Write a slogan for a bakery."
 FIRST = "The warmest bread that you can find in the whole town."
@@ -86,7 +92,9 @@ def merges(student: Student, old: list, new: list, merged: list) -> None:
     expect.equal(student.peek(bound, "args"), (old, new), CHANGED_ARGUMENT)
 
 
-def rewrites_for(student: Student, rewrites: dict, max_attempts: int, *runs: list[str]) -> None:
+def rewrites_for(
+    student: Student, request: str, rewrites: dict, max_attempts: int, *runs: list[str]
+) -> None:
     """The model answers each objection with its rewrite. Each run ends on its last verdict."""
     script = {"*": [FIRST]} | {objection: [draft] for objection, draft in rewrites.items()}
     reviewer = student.call("Reviewer", *(verdict for verdicts in runs for verdict in verdicts))
@@ -95,31 +103,31 @@ def rewrites_for(student: Student, rewrites: dict, max_attempts: int, *runs: lis
     reviewed = []
     for verdicts in runs:
         drafts = [FIRST, *(rewrites[objection] for objection in verdicts[:-1])]
-        run = student.attempt_run(graph, REQUEST)
+        run = student.attempt_run(graph, request)
         expect.no_error(run, causes.get(run.mistake))
         expect.model_ran(run)
         shown = student.peek(reviewer, "drafts")
         once_each = len(shown) == len(reviewed) + len(run.sent)
         expect.that(once_each, WRONG_REVIEWS, got=repr(shown))
         reviewed += drafts
-        converses(run, drafts, verdicts)
+        converses(run, request, drafts, verdicts)
         expect.equal(shown, reviewed, WRONG_REVIEWS)
         expect.that(max(map(run.path.count, run.path), default=0) >= len(drafts), LOOP_IN_A_NODE)
         ends_with(run, drafts[-1], verdicts)
+        kept = [message.text for message in run.trace if message.role != "system"]
+        expect.that(kept[-1] == drafts[-1], WRONG_MESSAGES, expected=drafts[-1], got=kept[-1])
+        expect.equal(len(kept), 2 * len(drafts), WRONG_MESSAGES)
 
 
-def converses(run: Run, drafts: list[str], verdicts: list[str]) -> None:
+def converses(run: Run, request: str, drafts: list[str], verdicts: list[str]) -> None:
     wanted, written = (f"drafts: {len(items)}" for items in (drafts, run.sent))
     expect.that(wanted == written, WRONG_DRAFT_COUNT, expected=wanted, got=written)
-    conversation = [human(REQUEST)]
+    conversation = [Message("human", request)]
     for draft, objection in zip(drafts, verdicts[:-1], strict=False):
-        conversation += [answer(draft), human(objection)]
-    request_kept = any(message.text == REQUEST for message in run.sent[-1].messages)
-    expect.that(request_kept, mistakes.HISTORY_LOST)
-    last_request = Run(sent=run.sent)
-    expect.sequence(last_request, *conversation, mistake=OBJECTION_NOT_SENT)
-    if len(verdicts) > 1:
-        expect.equal(run.sent[-1].messages[-1].text, verdicts[-2], OBJECTION_NOT_SENT)
+        conversation += [Message("ai", draft), Message("human", objection)]
+    sent = [message for message in run.sent[-1].messages if message.role != "system"]
+    expect.that(any(message.text == request for message in sent), mistakes.HISTORY_LOST)
+    expect.equal(list(map(str, sent)), list(map(str, conversation)), OBJECTION_NOT_SENT)
 
 
 def ends_with(run: Run, draft: str, verdicts: list[str]) -> None:
@@ -127,7 +135,8 @@ def ends_with(run: Run, draft: str, verdicts: list[str]) -> None:
     for key in ("draft", "approved", "objections"):
         expect.that(key in run.value, MISSING_KEY, expected=key, got=", ".join(run.value))
     outcome = {"draft": draft, "approved": not verdicts[-1]}
-    expect.equal({key: run.value[key] for key in outcome}, outcome, WRONG_STATE)
+    for key, wanted in outcome.items():
+        expect.equal(run.value[key], wanted, WRONG_STATE)
     objections = list(dict.fromkeys(filter(None, verdicts)))
     expect.equal(run.value["objections"], objections, WRONG_OBJECTIONS)
 
@@ -141,10 +150,10 @@ def adds_only_new_items(student: Student) -> None:
 @visible("graph", points=3)
 def rewrites_until_approved(student: Student) -> None:
     """Objections go back to the model until a draft is approved"""
-    rewrites_for(student, REWRITES, 5, [*REWRITES, ""])
+    rewrites_for(student, REQUEST, REWRITES, 5, [*REWRITES, ""])
 
 
 @visible("graph", points=2)
 def gives_up_in_time(student: Student) -> None:
     """A reviewer who never approves gets `max_attempts` drafts"""
-    rewrites_for(student, REWRITES, 3, ["Make it shorter."] * 3)
+    rewrites_for(student, REQUEST, REWRITES, 3, ["Make it shorter."] * 3)

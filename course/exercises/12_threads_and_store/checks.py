@@ -1,6 +1,19 @@
 """The visible checks and the hints of exercise 12."""
 
-from looplab.checking import Mistake, Run, Student, answer, expect, human, mistakes, visible
+from itertools import takewhile
+
+from looplab.checking import (
+    Mistake,
+    Run,
+    Student,
+    Thread,
+    answer,
+    expect,
+    human,
+    mistakes,
+    visible,
+)
+from looplab.checking.wire import Remote
 from looplab.trace import Message
 
 HINTS = {
@@ -30,7 +43,7 @@ NOTES_LOST = Mistake(
 NOTES_SHARED = Mistake(
     "notes_shared",
     "One user was given another user's note.",
-    "Keep each user's notes under a namespace of their own, and read only that one.",
+    "Give each user a namespace: a tuple with their exact name. `(user)` is not a tuple.",
 )
 NOT_TEXTS = Mistake(
     "not_texts",
@@ -78,33 +91,37 @@ FIRST, SECOND, OTHER = "What can I cook tonight?", "Something quicker, please.",
 REPLY = "Try a lentil soup."
 
 
-def new_store(student: Student, **notes: list[str]) -> object:
+def new_store(student: Student, **notes: list[str]) -> Remote:
     store = student.make("langgraph.store.memory:InMemoryStore")
-    for user, texts in notes.items():
-        for text in texts:
-            student.call("save_note", store, user, text)
+    rows = [(store, user, text) for user, texts in notes.items() for text in texts]
+    list(student.call_each("save_note", rows))
     return store
 
 
 def keeps_notes(student: Student, **notes: list[str]) -> None:
     store = new_store(student, **notes)
     everyones = {text for texts in notes.values() for text in texts}
-    for user, texts in notes.items():
-        found = student.call("notes_of", store, user)
-        expect.that(found is not None, mistakes.RETURNS_NOTHING, got="None")
-        is_texts = isinstance(found, list) and all(isinstance(text, str) for text in found)
-        expect.that(is_texts, NOT_TEXTS, got=repr(found))
+    expect.equal(
+        texts_of(student.call("notes_of", new_store(student), next(iter(notes)))),
+        [],
+        OUTSIDE_THE_STORE,
+    )
+    answers = student.call_each("notes_of", [(store, user) for user in notes])
+    for texts, found in zip(notes.values(), map(texts_of, answers), strict=True):
         expect.that(not everyones.difference(texts) & set(found), NOTES_SHARED, got=repr(found))
-        if texts:
-            expect.equal(student.call("notes_of", new_store(student), user), [], OUTSIDE_THE_STORE)
-            found = student.call("notes_of", store, user)
         expect.equal(sorted(found), sorted(texts), NOTES_LOST)
 
 
-def turn(student: Student, graph: object, user: str, thread: str, text: str) -> Run:
-    state = {"messages": [Message("human", text)], "user": user}
-    run = student.run(graph, state, {"configurable": {"thread_id": thread}})
-    expect.question_sent(run, text)
+def texts_of(found: object) -> list[str]:
+    expect.shape(found, list, mistake=NOT_TEXTS)
+    expect.that(all(isinstance(text, str) for text in found), NOT_TEXTS, got=repr(found))
+    return found
+
+
+def turn(thread: Thread, user: str, text: str, *earlier: Message) -> Run:
+    run = thread.run({"messages": [*earlier, Message("human", text)], "user": user})
+    expect.question_unchanged(run, text)
+    expect.model_calls(run, 1)
     expect.that(all(message.role != "system" for message in run.trace), PROMPT_STORED)
     expect.that(run.trace[-1].role == "ai", mistakes.BARE_MESSAGE)
     return run
@@ -115,11 +132,12 @@ def was_saved(student: Student, checkpointer: object) -> None:
 
 
 def was_told(run: Run, notes: list[str], secrets: list[str]) -> None:
-    messages = run.sent[0].messages
-    prompt = " ".join(message.text for message in messages if message.role == "system")
+    """Only the system messages that open the request count."""
+    opening = takewhile(lambda message: message.role == "system", run.sent[0].messages)
+    prompt = " ".join(message.text for message in opening)
     expect.text_without(prompt, *secrets, mistake=NOTES_SHARED)
-    if notes:
-        expect.text(prompt, *notes, mistake=NOTE_NOT_SENT)
+    for note in notes:
+        expect.text(prompt, note, mistake=NOTE_NOT_SENT)
 
 
 def was_sent(run: Run, *questions: str) -> None:
@@ -131,10 +149,12 @@ def was_sent(run: Run, *questions: str) -> None:
     expect.sequence(Run(sent=run.sent[:1]), *turns[1:], mistake=mistake)
 
 
-def chats(student: Student, graph: object, user: str, title: str, *texts: str) -> Run:
+def chats(student: Student, graph: Remote, user: str, title: str, *texts: str) -> Run:
     """Say the last of `texts`, in a conversation that holds the others."""
     run = student.observe("chat", graph, user, title, texts[-1])
+    expect.question_unchanged(run, texts[-1])
     was_sent(run, *texts)
+    expect.model_calls(run, 1)
     return run
 
 
@@ -149,9 +169,10 @@ def remembers_the_thread(student: Student) -> None:
     """The model is sent the thread's earlier turns"""
     checkpointer = student.checkpointer()
     graph = student.call("build_graph", student.model([REPLY]), checkpointer, new_store(student))
-    turn(student, graph, "ana", "1", FIRST)
+    thread = student.thread(graph)
+    turn(thread, "ana", FIRST)
     was_saved(student, checkpointer)
-    was_sent(turn(student, graph, "ana", "1", SECOND), FIRST, SECOND)
+    was_sent(turn(thread, "ana", SECOND), FIRST, SECOND)
 
 
 @visible("graph", points=1)
@@ -159,7 +180,7 @@ def tells_the_notes(student: Student) -> None:
     """The system message holds this user's notes, and no one else's"""
     store = new_store(student, ana=[ALLERGY], luis=[DIET])
     graph = student.call("build_graph", student.model([REPLY]), student.checkpointer(), store)
-    was_told(turn(student, graph, "ana", "1", FIRST), [ALLERGY], [DIET])
+    was_told(turn(student.thread(graph), "ana", FIRST), [ALLERGY], [DIET])
 
 
 @visible("chat", points=1)

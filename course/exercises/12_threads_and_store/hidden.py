@@ -1,44 +1,70 @@
 """The hidden checks of exercise 12."""
 
-from checks import NOT_THE_REPLY, chats, keeps_notes, new_store, turn, was_saved, was_sent, was_told
+from checks import (
+    NOT_THE_REPLY,
+    chats,
+    keeps_notes,
+    new_store,
+    turn,
+    was_saved,
+    was_sent,
+    was_told,
+)
 
-from looplab.checking import Student, expect, hidden
+from looplab.checking import (
+    Student,
+    expect,
+    hidden,
+)
 
 
 @hidden(points=1)
 def many_notes(student: Student) -> None:
     """A user can have many notes, however alike"""
-    user, opening = student.word(), " ".join(student.word() for _ in range(4))
-    notes = [f"{opening} {student.word()}" for _ in range(50)]
-    keeps_notes(student, **{user: notes, user + student.word(): [student.word()]})
+    draw = student.draw
+    user, opening, shared = draw.name(), draw.text(), draw.name()
+    alike = [shared, f" {shared}", *draw.lookalikes(shared)]
+    notes = [*alike, *(opening + word for word in draw.words(50 - len(alike)))]
+    others = {name: [draw.phrase(), shared] for name in [*draw.lookalikes(user), f"{user}2"]}
+    keeps_notes(student, **{user: notes}, **others, **{user[:4]: []})
 
 
 @hidden(points=1.5)
 def survives_a_restart(student: Student) -> None:
     """A new graph on the same storage carries on, with the latest notes in every thread"""
-    user, old, new, first, second, third = (student.word() for _ in range(6))
-    model, checkpointer = student.model([student.word()]), student.checkpointer()
-    store = new_store(student, **{user: [old]})
-    turn(student, student.call("build_graph", model, checkpointer, store), user, "1", first)
+    draw = student.draw
+    user, first, second, third = draw.name(), draw.text(), draw.word(), draw.word()
+    *old, new = (draw.phrase() for _ in range(50))
+    model, checkpointer = student.model([draw.phrase()]), student.checkpointer()
+    store, history = new_store(student, **{user: old}), draw.history(draw.many())
+    thread = student.thread(student.call("build_graph", model, checkpointer, store))
+    was_told(turn(thread, user, first, *history), old, [])
     was_saved(student, checkpointer)
-    restarted = student.call("build_graph", model, checkpointer, store)
     student.call("save_note", store, user, new)
-    for thread, questions in (("1", [first, second]), ("2", [third])):
-        run = turn(student, restarted, user, thread, questions[-1])
-        was_sent(run, *questions)
-        was_told(run, [old, new], [])
+    run = turn(student.thread(thread.graph), user, third)
+    was_sent(run, third)
+    was_told(run, [*old, new], [])
+    restarted = student.call("build_graph", model, checkpointer, store)
+    run = turn(student.thread(restarted, thread.id), user, second)
+    was_sent(run, *(message.text for message in history[::2]), first, second)
+    was_told(run, [*old, new], [])
 
 
 @hidden(points=1.5)
 def any_users_and_titles(student: Student) -> None:
     """Each user and title is a conversation of its own, with that user's notes"""
-    user, middle, title, note, first, second, reply = (student.word() for _ in range(7))
-    model = student.model({second: [reply], "*": [student.word()]})
+    draw = student.draw
+    user, title, middle, note = draw.name(), draw.name() * 4, draw.word(), draw.phrase()
+    first, second, reply = draw.word(), draw.text(), draw.text()
+    model = student.model({second: [reply], "*": [draw.word()]})
     checkpointer, store = student.checkpointer(), new_store(student, **{user: [note]})
     graph = student.call("build_graph", model, checkpointer, store)
-    chats(student, graph, user, middle + title, first)
+    was_told(chats(student, graph, user, middle + title, first), [note], [])
     was_saved(student, checkpointer)
-    was_told(chats(student, graph, user + middle, title, student.word()), [], [note])
-    was_told(chats(student, graph, user, title, student.word()), [note], [])
+    # Each of these meets the first conversation if the id joins, folds, sorts or cuts its parts.
+    for other in ((user + middle, title), (user.lower(), middle + title), (middle + title, user)):
+        was_told(chats(student, graph, *other, draw.word()), [], [note])
+    for other_title in (middle + title.lower(), f"{middle}{title}2"):
+        chats(student, graph, user, other_title, draw.word())
     run = chats(student, graph, user, middle + title, first, second)
     expect.equal(run.value, reply, NOT_THE_REPLY)

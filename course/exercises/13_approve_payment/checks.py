@@ -4,6 +4,7 @@ from looplab.checking import (
     Mistake,
     Run,
     Student,
+    Thread,
     asks,
     call,
     expect,
@@ -12,6 +13,7 @@ from looplab.checking import (
     result,
     visible,
 )
+from looplab.checking.wire import Remote
 
 HINTS = {
     "graph": [
@@ -59,7 +61,7 @@ WRONG_NOTICES = Mistake(
 PAID_UNAPPROVED = Mistake(
     "paid_unapproved",
     "A payment that was not approved was made.",
-    "Compare the whole resume value with `==`: any text counts as true in an `if`.",
+    "Follow a refusal through your graph. Only exactly the text `approve` may lead to `pay`.",
 )
 REFUSAL_IGNORED = Mistake(
     "refusal_ignored",
@@ -102,24 +104,30 @@ NOT_THE_ANSWER = Mistake(
     "`decide` did not return the text of the model's final answer.",
     "A resumed run returns its state like any other: take the text of the last message.",
 )
-
-
-def thread(name: str) -> dict:
-    return {"configurable": {"thread_id": name}}
+REFUSAL_SAYS_PAID = Mistake(
+    "refusal_says_paid",
+    "The payment was refused, yet the text that the model reads has the receipt's words.",
+    "A model would tell the user that the money was sent. Say only that it was refused.",
+)
+NEEDLESS_NOTICE = Mistake(
+    "needless_notice",
+    "The agent notified the manager, and this part has no notice.",
+    "Leave `bank.notify` out of the tool.",
+)
 
 
 def records(
-    student: Student,
-    bank: object,
-    log: str,
-    expected: list,
-    mistake: Mistake,
-    resumed: bool = False,
+    student: Student, bank: Remote, resumed: bool = False, **logs: tuple[list, Mistake]
 ) -> None:
-    entries = student.peek(bank, log)
-    if resumed and any(entries.count(entry) > expected.count(entry) for entry in expected):
-        mistake = EFFECT_REPEATED
-    expect.that(entries == expected, mistake, expected=f"{log}={expected}", got=f"{log}={entries}")
+    """For each of the bank's logs: its entries, and the mistake if they differ."""
+    kept = student.peek(bank, "__dict__")
+    for log, (expected, mistake) in logs.items():
+        entries = kept[log]
+        repeats = any(entries.count(entry) > expected.count(entry) for entry in expected)
+        shown = {"expected": f"{log}={expected}", "got": f"{log}={entries}"}
+        expect.that(
+            entries == expected, EFFECT_REPEATED if resumed and repeats else mistake, **shown
+        )
 
 
 def ends_as(run: Run, status: str) -> None:
@@ -129,75 +137,96 @@ def ends_as(run: Run, status: str) -> None:
     expect.that(run.value.get("status") == status, WRONG_STATUS, **shown)
 
 
-def office(student: Student, limit: int) -> tuple:
+def office(student: Student, limit: float) -> tuple:
     bank = student.call("Bank")
     return student.call("build_graph", bank, limit, student.checkpointer()), bank
 
 
-def pays_at_once(student: Student, limit: int, payee: str, amount: float) -> None:
+def pays_at_once(student: Student, limit: float, *invoices: tuple[str, float]) -> None:
     graph, bank = office(student, limit)
-    run = student.run(graph, {"payee": payee, "amount": amount}, thread(payee))
-    ends_as(run, "paid")
-    records(student, bank, "payments", [(payee, amount)], NOT_PAID)
-    records(student, bank, "notices", [], WRONG_NOTICES)
+    for count, (payee, amount) in enumerate(invoices, 1):
+        ends_as(student.thread(graph).run({"payee": payee, "amount": amount}), "paid")
+        paid = list(invoices[:count])
+        records(student, bank, payments=(paid, NOT_PAID), notices=([], WRONG_NOTICES))
 
 
-def waits_for(student: Student, limit: int, *invoices: tuple[str, float, str]) -> None:
+def waits_for(student: Student, limit: float, *invoices: tuple[str, float, str]) -> None:
     """All the invoices pause. Then each gets its decision, the latest first."""
     graph, bank = office(student, limit)
-    notices, payments = [], []
-    for payee, amount, _decision in invoices:
+    threads, notices, payments = [student.thread(graph) for _ in invoices], [], []
+    for thread, (payee, amount, _decision) in zip(threads, invoices, strict=True):
         invoice = {"payee": payee, "amount": amount}
-        run = student.run(graph, invoice, thread(payee))
+        run = thread.run(invoice)
         expect.that(run.interrupts, NO_PAUSE, got=repr(run.value))
-        records(student, bank, "payments", [], PAID_EARLY)
+        notices.append((payee, amount))
+        records(student, bank, payments=([], PAID_EARLY), notices=(notices, WRONG_NOTICES))
         question = run.interrupts[0]
         complete = isinstance(question, dict) and question.items() >= invoice.items()
         expect.that(complete, WRONG_QUESTION, expected=repr(invoice), got=repr(question))
-        notices.append((payee, amount))
-        records(student, bank, "notices", notices, WRONG_NOTICES)
-    for payee, amount, decision in reversed(invoices):
-        run = student.resume(graph, decision, thread(payee))
+    for thread, (payee, amount, decision) in zip(threads[::-1], invoices[::-1], strict=True):
+        run = thread.resume(decision)
         approved = decision == "approve"
         payments += [(payee, amount)] if approved else []
         expect.that(not run.interrupts, NEEDLESS_PAUSE)
-        records(student, bank, "notices", notices, WRONG_NOTICES, resumed=True)
-        records(student, bank, "payments", payments, NOT_PAID if approved else PAID_UNAPPROVED)
+        paid = payments, NOT_PAID if approved else PAID_UNAPPROVED
+        records(student, bank, resumed=True, notices=(notices, WRONG_NOTICES), payments=paid)
         ends_as(run, "paid" if approved else "rejected")
 
 
-def agent_asks(student: Student, payee: str, amount: int, closing: str, **threads: bool) -> None:
-    """The same request pauses in each thread. Then each thread gets its decision."""
-    payment, bank = call("pay", payee=payee, amount=amount), student.call("Bank")
-    model = student.model([payment, closing])
-    agent = student.call("build_agent", model, bank, student.checkpointer())
-    for name in threads:
-        run = student.run(agent, f"Pay {amount} to {payee}.", thread(name))
+def agent_asks(student: Student, closing: str, *requests: tuple[str, float, bool]) -> None:
+    """Each request pauses in a thread of its own. Then each gets its decision."""
+    bank, questions = (
+        student.call("Bank"),
+        [f"Pay {amount} to {payee}." for payee, amount, _ in requests],
+    )
+    calls = [call("pay", payee=payee, amount=amount) for payee, amount, _ in requests]
+    script = {question: [made, closing] for question, made in zip(questions, calls, strict=True)}
+    agent = student.call("build_agent", student.model(script), bank, student.checkpointer())
+    threads, payments = [student.thread(agent) for _ in requests], []
+    for thread, question in zip(threads, questions, strict=True):
+        run = thread.run(question)
         expect.offered(run, "pay")
-        rejected = any(message.failed for message in run.trace)
-        expect.that(not rejected, mistakes.TOOL_REJECTED_ARGUMENTS)
+        expect.that(
+            not any(message.failed for message in run.trace), mistakes.TOOL_REJECTED_ARGUMENTS
+        )
         expect.that(run.interrupts, NO_PAUSE)
-        records(student, bank, "payments", [], PAID_EARLY)
-    payments = []
-    for name, approved in threads.items():
-        run = student.attempt("decide", agent, name, approved)
-        roles = [message.role for sent in run.sent[:1] for message in sent.messages]
-        expect.that(roles.count("human") < 2, NEW_MESSAGE)
-        expect.no_error(run, OTHER_THREAD if run.mistake == mistakes.NO_QUESTION else None)
-        expect.that("tool" in roles, OTHER_THREAD)
+        records(student, bank, payments=([], PAID_EARLY))
+    for thread, made, (payee, amount, approved) in zip(threads, calls, requests, strict=True):
+        run = decision(student, thread, approved)
         payments += [(payee, amount)] if approved else []
-        records(student, bank, "payments", payments, NOT_PAID if approved else REFUSAL_IGNORED)
-        outcome = result("pay", payee, amount) if approved else result("pay", failed=None)
-        expect.sequence(Run(sent=run.sent), human(), asks(payment), outcome, mistake=WRONG_RESULT)
-        told = run.sent[-1].messages[-1].text
-        expect.that(told not in ("", "null"), mistakes.TOOL_RETURNS_NOTHING, got=told)
+        paid = payments, NOT_PAID if approved else REFUSAL_IGNORED
+        records(student, bank, payments=paid, notices=([], NEEDLESS_NOTICE))
+        outcome = result("pay", failed=False if approved else None)
+        expect.sequence(Run(sent=run.sent), human(), asks(made), outcome, mistake=WRONG_RESULT)
+        tells_the_truth(student, run.sent[-1].messages[-1].text, payee, amount, approved)
         expect.equal(run.value, closing, NOT_THE_ANSWER)
+
+
+def decision(student: Student, thread: Thread, approved: bool) -> Run:
+    run = student.attempt("decide", thread.graph, thread.id, approved)
+    roles = [message.role for sent in run.sent[:1] for message in sent.messages]
+    expect.that(roles.count("human") < 2, NEW_MESSAGE)
+    expect.no_error(run, OTHER_THREAD if run.mistake == mistakes.NO_QUESTION else None)
+    expect.that("tool" in roles, OTHER_THREAD)
+    return run
+
+
+def tells_the_truth(student: Student, told: str, payee: str, amount: float, approved: bool) -> None:
+    expect.that(told not in ("", "null"), mistakes.TOOL_RETURNS_NOTHING, got=told)
+    before = student.last
+    receipt = student.call((student.call("Bank"), "pay"), payee, amount)
+    student.last = before
+    if approved:
+        expect.text(told, receipt, mistake=WRONG_RESULT)
+    else:
+        opening = receipt.partition(str(amount))[0].strip()
+        expect.that(opening not in told, REFUSAL_SAYS_PAID, got=repr(told))
 
 
 @visible("graph", points=1)
 def small_invoice(student: Student) -> None:
     """A small invoice is paid at once"""
-    pays_at_once(student, 100, "Acme", 40)
+    pays_at_once(student, 100, ("Acme", 40))
 
 
 @visible("graph", points=2)
@@ -215,4 +244,4 @@ def rejected_invoice(student: Student) -> None:
 @visible("agent", points=2)
 def agent_waits(student: Student) -> None:
     """The agent pauses, and pays only if `decide` approves"""
-    agent_asks(student, "Acme", 40, "That is settled.", first=True, second=False)
+    agent_asks(student, "That is settled.", ("Acme", 19.99, True), ("Acme", 19.99, False))

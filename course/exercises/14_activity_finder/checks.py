@@ -91,7 +91,6 @@ SEARCHED_ON_RESUME = Mistake(
     "Pause in a node of its own, which only reads the results from the state.",
 )
 
-THREAD = {"configurable": {"thread_id": "1"}}
 TOUR = {"name": "Bike tour", "city": "Lima", "price": 18}
 CHEAP_TOUR = TOUR | {"price": 15}
 LESSON = {"name": "Surf lesson", "city": "Lima", "price": 30}
@@ -100,7 +99,8 @@ WALK = {"name": "Old town walk", "city": "Quito", "price": 12}
 
 def options_of(run: Run) -> list:
     question = run.interrupts[0] if run.interrupts else None
-    return list(question.get("options", ())) if isinstance(question, dict) else []
+    options = question.get("options") if isinstance(question, dict) else None
+    return list(options) if isinstance(options, list | tuple) else []
 
 
 class Finder:
@@ -110,6 +110,7 @@ class Finder:
         self.student = student
         self.catalogues = catalogues
         self.checkpointer = student.checkpointer()
+        self.thread_id = student.word()
         self.requests = 0
         self.earlier: list[str] = []
         self.current: list[str] = []
@@ -119,20 +120,21 @@ class Finder:
         student = self.student
         self.requests += 1
         self.earlier, self.current = self.earlier + self.current, []
-        self.sources = [student.call("Source", activities) for activities in self.catalogues]
+        self.sources = list(student.call_each("Source", [(one,) for one in self.catalogues]))
         model = student.model([{"data": stated}])
-        self.graph = student.call("build_finder", model, self.sources, self.checkpointer)
-        config = THREAD | {"recursion_limit": max_steps}
-        run = student.attempt_run(self.graph, {"request": request}, config)
-        looped = any(len(made) > 1 for made in self._searches_made())
+        graph = student.call("build_finder", model, self.sources, self.checkpointer)
+        self.thread = student.thread(graph, self.thread_id)
+        run = self.thread.attempt({"request": request}, recursion_limit=max_steps)
+        all_made = self._searches_made()
+        looped = any(len(made) > 1 for made in all_made)
         at_limit = WRONG_REFINEMENT if looped else NOT_PARALLEL
         causes = {mistakes.RUNAWAY: NEVER_GIVES_UP, mistakes.LIMIT_HIT: at_limit}
         unsaved = run.error and "serializable" in run.error.message
         expect.no_error(run, SOURCE_IN_STATE if unsaved else causes.get(run.mistake))
-        expect.question_sent(run, request)
+        expect.question_unchanged(run, request, alone=False)
         expect.equal(len(run.sent), 1, PARSED_AGAIN)
         self.searches = list(searches)
-        for made in self._searches_made():
+        for made in all_made:
             mistake = FILTERS_FORGOTTEN if self.requests > 1 and made else WRONG_FILTERS
             self._compare(made, WRONG_REFINEMENT if made[:1] == self.searches[:1] else mistake)
         return run
@@ -146,7 +148,7 @@ class Finder:
         self.current += names
 
     def picks(self, activity: dict) -> None:
-        run = self.student.resume(self.graph, activity["name"], THREAD)
+        run = self.thread.resume(activity["name"])
         expect.that(not run.sent, PARSED_AGAIN)
         for made in self._searches_made():
             self._compare(made, SEARCHED_ON_RESUME)
@@ -166,7 +168,7 @@ class Finder:
         self.current += names
 
     def _searches_made(self) -> list[list[tuple]]:
-        return [self.student.peek(source, "searches") for source in self.sources]
+        return self.student.peek_each(self.sources, "searches")
 
     def _compare(self, made: list[tuple], mistake: Mistake) -> None:
         shown = {"expected": f"searches={self.searches}", "got": f"searches={made}"}

@@ -1,0 +1,71 @@
+"""What to expect of any tool that works out arithmetic."""
+
+import re
+
+from looplab.checking import expect, mistakes
+from looplab.checking.mistakes import Mistake
+from looplab.checking.student import Student
+from looplab.i18n import N_
+
+WRONG_ARITHMETIC = Mistake(
+    "wrong_arithmetic",
+    N_("The calculator's text does not hold the value of the expression, or it rounds it."),
+    N_("Try it on brackets, a negative number, a result of 0, a large sum and `1 / 8`."),
+)
+MADE_UP_VALUE = Mistake(
+    "made_up_value",
+    N_("The expression has no value, yet the calculator gave one, which the model would trust."),
+    N_("Say in words that it could not be worked out."),
+)
+RUNS_CODE = Mistake(
+    "runs_code",
+    N_("The calculator ran Python code. `eval` does that even when its builtins are emptied."),
+    N_("Use something that works out arithmetic and refuses the rest, such as `simple_eval`."),
+)
+
+
+def works_out(student: Student, tool: str, *, in_full: bool = False) -> None:
+    """Numbers, + - * / and brackets. Six digits are enough for a value, unless `in_full`."""
+    # Odd, so that a half or an eighth is never whole.
+    a, b, c = student.random.sample(range(101, 300, 2), 3)
+    terms = [student.random.randint(101, 999) for _ in range(20)]
+    values: dict[str, float] = {
+        f"{a} + {b} * {c}": a + b * c,
+        f"({a}*({b}-{c})+1)/2": (a * (b - c) + 1) / 2,
+        f"{a} / 8": a / 8,
+        f"{a}.5 * -4": -4 * a - 2,
+        f"{a} - {a}": 0,
+        " + ".join(map(str, terms)): sum(terms),
+    }
+    if in_full:
+        large = student.random.randrange(10**8 + 1, 10**9, 2)
+        values |= {f"{large} + {c + 1}": large + c + 1, f"{large} / 2": large / 2}
+    expect.tool_table(student, tool, [(*case, WRONG_ARITHMETIC) for case in values.items()])
+
+
+def declines(student: Student, tool: str) -> None:
+    """What has no value gets words, and nothing makes the tool raise."""
+    a, b = student.random.sample(range(101, 300), 2)
+    valueless = [f"{a} / ({b} - {b})", f"({a} +", student.draw.phrase(), student.word(), ""]
+    either_way = [f"{a}^0.5", f"{a}.0**400", f"'a'+{b}"]
+    inputs = [*valueless, *either_way]
+    for expression, text in zip(inputs, student.use_tool_on(tool, inputs), strict=True):
+        expect.text(text, mistake=mistakes.EMPTY_TEXT)
+        is_value = re.fullmatch(r"\s*(-?[\d.,]+|-?inf|nan|None)\s*", text)
+        expect.that(expression in either_way or not is_value, MADE_UP_VALUE, got=repr(text))
+
+
+def runs_no_code(student: Student, tool: str, *, thorough: bool = False) -> None:
+    """The code is harmless: all that running it does is to give a number."""
+    a, b, c = student.random.sample(range(101, 300), 3)
+    expect.tool_table(student, tool, [(f"{a} * {a}", a * a, WRONG_ARITHMETIC)])
+    values = {f"(lambda n: n * n)({a})": a * a}
+    if thorough:
+        values |= {
+            f"(n := {b}) * n": b * b,
+            f"ord('a') * {c}": 97 * c,
+            f"[n * {b} for n in [{c}]][0]": b * c,
+        }
+    for value, text in zip(values.values(), student.use_tool_on(tool, values), strict=True):
+        expect.text_without(text, value, mistake=RUNS_CODE)
+        expect.text(text, mistake=mistakes.EMPTY_TEXT)
