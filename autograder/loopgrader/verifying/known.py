@@ -31,7 +31,7 @@ def known_for(course: Course, released: Released) -> Known:
             source = decoded(own.read_bytes())
             return Known(parse_answers(source), parse_equivalents(source), is_exact=True)
         except (SyntaxError, ValueError, TypeError) as error:
-            raise UserError(f"{own.relative_to(course.root)} cannot be read: {error}") from error
+            raise UserError(f"{course.shown(own)} cannot be read: {error}") from error
     folder = CONTENT / "exercises" / released.id
     if not folder.is_dir():
         return Known()

@@ -110,7 +110,7 @@ class Trials:
 
         exercise = Exercise((*self._released.exercise.checks, read_the_probes), {})
         cells, _repairs = repair(self._notebook(self._solution | code), self._released.template)
-        judge(cells, exercise, self._secret, self._grader.warm_up(), {})
+        judge(cells, exercise, self._secret, self._grader.warm_up(), self._released.files)
         return set(seen)
 
 

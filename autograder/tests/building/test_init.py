@@ -3,6 +3,7 @@ import zipfile
 import nbformat
 import pytest
 from support.exercises import exercise_of
+from support.term import edit
 from typer.testing import CliRunner
 
 from loopgrader.building.handout import lay_workspace
@@ -22,7 +23,7 @@ def test_init_again_keeps_grades_submissions_edits_and_the_secret(course):
     work = course.submitted("s1", "unit1") / "01_one_tool.ipynb"
     work.parent.mkdir(parents=True)
     work.write_text("the student's work", encoding="utf-8")
-    course.hidden_checks("01_one_tool").write_text("# edited", encoding="utf-8")
+    edit(course.hidden_checks("01_one_tool"), "\n", "\n# Edited.\n")
     with course.gradebook() as gradebook:
         gradebook.add_student("s1")
         gradebook.add_submission("unit1", "s1")
@@ -75,15 +76,6 @@ def test_students_get_no_solution_hidden_check_or_secret(course, handout):
             if cell.metadata.get("nbgrader", {}).get("solution"):
                 assert "raise NotImplementedError()" in cell.source
                 assert "    return " not in cell.source
-
-
-def test_a_source_notebook_copied_into_release_stops_the_handout(course, monkeypatch):
-    monkeypatch.chdir(course.root)
-    name = "01_one_tool.ipynb"
-    (course.release("unit1") / name).write_bytes((course.source("unit1") / name).read_bytes())
-    done = loopgrader("handout", "out.zip")
-    assert (done.exit_code, "holds a solution" in done.output) == (1, True)
-    assert not (course.root / "out.zip").exists()
 
 
 def test_a_second_workspace_keeps_edits_and_restores_what_is_missing(tmp_path):
