@@ -126,10 +126,11 @@ def _declared(node: ast.AST) -> str:
 
 
 def _read_whole(node: ast.expr, above: tuple[ast.AST, ...]) -> str | None:
-    """The key or attribute that is read, "" for any other value, None if only a part is used."""
+    """The key or attribute that is read, "" for any other value, None if less of it matters."""
     parent = above[0]
     is_part = isinstance(parent, ast.Subscript | ast.Attribute) or vars(parent).get("func") is node
-    if is_part or any(isinstance(one, ast.JoinedStr) for one in above):
+    is_only_tested = isinstance(parent, ast.UnaryOp) or vars(parent).get("test") is node
+    if is_part or is_only_tested or any(isinstance(one, ast.JoinedStr) for one in above):
         return None
     match node:
         case ast.Subscript(slice=ast.Constant(value=str(name)), ctx=ast.Load()):

@@ -60,9 +60,13 @@ def omissions(node: ast.AST) -> Iterator[Edit]:
                 }
                 yield without(key or values[at], **rest)
         case ast.JoinedStr(
-            values=[ast.FormattedValue() as one, ast.Constant(), ast.FormattedValue() as other]
+            values=[
+                ast.FormattedValue() as one,
+                ast.Constant(value=str(mark)),
+                ast.FormattedValue() as other,
+            ]
         ):
-            if not is_wording(ast.unparse(node)):
+            if len(mark) == 1 and not mark.isspace():
                 yield Edit(node, ast.JoinedStr([one, other]), "without the separator")
 
 

@@ -32,14 +32,16 @@ def works_out(student: Student, tool: str, *, in_full: bool = False) -> None:
     values: dict[str, float] = {
         f"{a} + {b} * {c}": a + b * c,
         f"({a}*({b}-{c})+1)/2": (a * (b - c) + 1) / 2,
+        # Digits on both sides of the point, and then only far behind it.
         f"{a} / 8": a / 8,
+        f"{b} / {8 * 10**12}": b / (8 * 10**12),
         f"{a}.5 * -4": -4 * a - 2,
         f"{a} - {a}": 0,
         " + ".join(map(str, terms)): sum(terms),
     }
     if in_full:
-        large = student.random.randrange(10**8 + 1, 10**9, 2)
-        values |= {f"{large} + {c + 1}": large + c + 1, f"{large} / 2": large / 2}
+        large = student.random.randrange(10**14 + 1, 10**15, 10)
+        values |= {f"{large} + {c + 1}": large + c + 1, f"{a}{b}{c} / 2": int(f"{a}{b}{c}") / 2}
     expect.tool_table(student, tool, [(*case, WRONG_ARITHMETIC) for case in values.items()])
 
 

@@ -19,6 +19,8 @@ def mentions(text: str, wanted: Mention) -> bool:
         return any(mentions(text, alternative) for alternative in wanted)
     if isinstance(wanted, str):
         return _comparable(wanted) in _comparable(text)
+    if isinstance(wanted, int):
+        return wanted in readings(text)
     return any(math.isclose(number, wanted, rel_tol=1e-9) for number in readings(text))
 
 

@@ -214,3 +214,41 @@ def with_an_exponent():
         """Look up the population of a country."""
         millions = POPULATION_MILLIONS.get(country)
         return f"{millions * 1e6:.2e}" if millions is not None else f"{country}?"
+
+
+@wrong("tool", caught_by="known_country", mistake="new_row")
+def copies_the_table():
+    def get_population(country: str) -> str:
+        """Look up the population of a country."""
+        table = {"Japan": 125, "Mexico": 129, "Spain": 47, "Argentina": 46, "Colombia": 52}
+        return f"{country}: {table.get(country, '?')}"
+
+
+@wrong("tool", caught_by="any_unknown_country", mistake="other_figure")
+def takes_part_of_a_name():
+    def get_population(country: str) -> str:
+        """Look up the population of a country."""
+        found = [name for name in POPULATION_MILLIONS if name in country]
+        return str(POPULATION_MILLIONS[max(found, key=len)]) if found else f"{country}?"
+
+
+@wrong("final", caught_by="answer_is_text", mistake="message_for_text")
+def returns_the_message():
+    def final_answer(agent, question):
+        return agent.invoke({"messages": question})["messages"][-1]
+
+
+@wrong("final", caught_by="answer_is_text", mistake="limit_of_its_own")
+def allows_few_rounds():
+    def final_answer(agent, question):
+        return agent.invoke({"messages": question}, {"recursion_limit": 25})["messages"][-1].text
+
+
+@right("tool")
+def joins_with_a_hyphen():
+    def get_population(country: str) -> str:
+        """Look up the population of a country."""
+        return f"{country}-{POPULATION_MILLIONS.get(country, '?')}"
+
+
+equivalent("The statement leaves stray spaces open.", "get_population: country -> country.strip()")

@@ -289,3 +289,16 @@ def strips_marks_and_writes_json():
     def get_weather(city: str) -> str:
         """Weather by city."""
         return json.dumps({city: WEATHER.get(city, "no report")})
+
+
+equivalent(
+    "Arithmetic has no capitals, and space around it means nothing.",
+    "calculator: expression -> expression.strip()",
+    "calculator: expression -> expression.lower()",
+)
+equivalent(
+    "Neither changes which keywords the query has.",
+    "search: query -> query.strip()",
+    "search: query -> query.lower()",
+)
+equivalent("The statement leaves stray spaces open.", "get_weather: city -> city.strip()")

@@ -44,7 +44,7 @@ def both_tables(student: Student) -> None:
             (f'{draw.word()} ("{keyword}"); {draw.word()}', fact, PUNCTUATION),
             *((query, None, mistakes.EMPTY_TEXT) for query in (draw.phrase(), "everes", "")),
         )
-    cities = {f"{city} {draw.word()} {draw.name()}": draw.phrase()}
+    cities = {" ".join([city, *draw.words(10)]): draw.phrase()}
     with student.rows_added(WEATHER=cities):
         gives_entries(
             student,

@@ -107,3 +107,10 @@ def content_first_and_cut_short():
             f"{type(m).__name__}: {m.text[:80] or [call['name'] for call in m.tool_calls]}"
             for m in messages
         ]
+
+
+equivalent(
+    "The layout is free, and content may be cut short.",
+    "describe: message.text -> message.text.strip()",
+    "describe: message.text -> message.text[:100]",
+)

@@ -94,19 +94,25 @@ def opening(text: str) -> list[str]:
     return text[:40].split()
 
 
+def holds(line: str, parts: list[str], mistake: Mistake) -> None:
+    """Capitals count, since a name in other capitals is another name."""
+    expect.text(line, *parts, mistake=mistake)
+    plain = [part for part in parts if part.isascii() and part.isalnum()]
+    expect.that(all(part in line for part in plain), mistakes.TEXT_ALTERED, got=repr(line))
+
+
 def names_classes(student: Student, messages: list[Message]) -> None:
     for message, line in zip(messages, lines_for(student, messages), strict=True):
-        shown = {"expected": message.class_name, "got": repr(line)}
-        expect.that(message.class_name in line, NO_CLASS_NAME, **shown)
+        holds(line, [message.class_name], NO_CLASS_NAME)
 
 
 def tells_what_happened(student: Student, messages: list[Message]) -> None:
     for message, line in zip(messages, lines_for(student, messages), strict=True):
         if not message.calls:
-            expect.text(line, *opening(message.text), mistake=NO_CONTENT)
+            holds(line, opening(message.text), NO_CONTENT)
         # Of a message with both content and calls, either tells what happened.
         elif not (message.text and mentions(line, message.text)):
-            expect.text(line, *(call.name for call in message.calls), mistake=NO_TOOL_NAME)
+            holds(line, [call.name for call in message.calls], NO_TOOL_NAME)
         others = {other.text for other in messages if other.text} - {message.text}
         # A result tells of its own tool.
         if message.role != "tool":

@@ -244,3 +244,12 @@ def always_none():
 def counts_the_steps():
     def smallest_limit(rounds):
         return 2 * rounds + 1
+
+
+equivalent(
+    "The query shows only in the part of the text that is free.",
+    "deep_search: query -> query.strip()",
+    "deep_search: query -> query.lower()",
+    "deep_search: query -> query[:100]",
+    "deep_search: query keeps its first value",
+)

@@ -198,3 +198,17 @@ def guesses_when_unknown():
     def search(query: str) -> str:
         """Population by country."""
         return str(next((POPULATIONS[name] for name in POPULATIONS if name in query), 1_000_000))
+
+
+equivalent(
+    "Arithmetic has no capitals, and space around it means nothing.",
+    "calculator: expression -> expression.strip()",
+    "calculator: expression -> expression.lower()",
+)
+equivalent(
+    "Neither changes which country the query names.",
+    "simplified: text -> text.strip()",
+    "simplified: text -> text.lower()",
+    "search: query -> query.strip()",
+    "search: query -> query.lower()",
+)

@@ -107,3 +107,6 @@ def second_message_only():
 def looks_for_results():
     def answered_directly(messages):
         return all(message.type != "tool" for message in messages)
+
+
+equivalent("The statement asks for no prompt.", "build_agent: without system_prompt=...")

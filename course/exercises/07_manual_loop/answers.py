@@ -160,3 +160,9 @@ def catches_one_kind_of_exception():
             except RuntimeError as error:
                 results.append(ToolMessage(str(error), tool_call_id=call["id"], status="error"))
         return results
+
+
+equivalent(
+    "The look-up then raises a KeyError that holds the name, and that is caught.",
+    "answer_call: without if call['name'] no.. in tools_by_name:",
+)

@@ -156,3 +156,33 @@ def looks_for_a_node_named_agent():
         updates = agent.stream({"messages": question}, stream_mode="updates")
         replies = [update["agent"]["messages"][0] for update in updates if "agent" in update]
         return [[call["name"] for call in reply.tool_calls] for reply in replies]
+
+
+@wrong("graph", caught_by="loops_to_the_answer", mistake="node_returns_label")
+def a_router_as_a_node():
+    from langgraph.graph import MessagesState, StateGraph
+    from langgraph.prebuilt import ToolNode, tools_condition
+
+    def build_graph(model, tools, system_prompt, stop_after):
+        def think(state):
+            return {"messages": [model.bind_tools(tools).invoke(state["messages"])]}
+
+        steps = [think, ("route", tools_condition), ("tools", ToolNode(tools))]
+        return StateGraph(MessagesState).add_sequence(steps).set_entry_point("think").compile()
+
+
+equivalent(
+    "No other type of message is like this one.",
+    "after_tools: message.type -> message.type.lower()",
+    "after_tools: message.type == 'ai' -> message.type in 'ai'",
+    "after_tools: message.type == 'ai' -> 'ai' in message.type",
+    "after_tools: message.type == 'ai' -> message.type.startswith('ai')",
+    "after_tools: message.type == 'ai' -> message.type.strip() == 'ai'",
+)
+equivalent(
+    "A tool's name has no spaces.",
+    "after_tools: call['name'] == stop_after -> call['name'].strip() == stop_after",
+)
+equivalent("The model's update holds one message.", "calls_by_round: 1 -> 0")
+equivalent("It is the default.", "calls_by_round: without stream_mode='updates'")
+equivalent("A bare string is a user's message.", "calls_by_round: ('user', question) -> question")

@@ -28,7 +28,7 @@ def stop_among_parallel_calls(student: Student) -> None:
     others = student.draw.lookalikes(name)
     # Neither a name like it nor a result that mentions it is a call of that tool.
     near = [*map(call, others), call("find_order", order=name)]
-    last = [FIND, call(name), call("find_order", order=student.word())]
+    last = [FIND, call(name), *[FIND] * 9]
     script = [near, {"say": student.word(), "calls": last}, student.word()]
     run = run_desk(student, desk(student, script, student.word(), name, *others))
     rounds = [[asks(*calls), *(result(made["tool"]) for made in calls)] for calls in (near, last)]
@@ -37,16 +37,21 @@ def stop_among_parallel_calls(student: Student) -> None:
 
 @hidden(points=1.5)
 def continues_a_conversation(student: Student) -> None:
-    """With any prompt, a conversation that once stopped can go on"""
+    """With any prompt, a conversation that once stopped can go on, and stop again"""
     draw = student.draw
     prompt, order, chat = draw.text(), draw.word(), draw.history(draw.many())
     stopped = [Message("human", draw.word()), *draw.tool_round("hand_over")]
     earlier = [*chat, *stopped, Message("human", draw.text())]
     lookup = call("find_order", order=order)
-    graph = desk(student, [lookup, "${result}"], prompt, "hand_over")
+    graph = desk(student, [lookup, call("hand_over"), draw.word()], prompt, "hand_over")
     run = run_desk(student, graph, {"messages": earlier})
     before = [*[human(), answer()] * (len(chat) // 2), human(), asks(call("hand_over"))]
-    after = [asks(lookup), result("find_order", order), answer(order)]
+    after = [
+        asks(lookup),
+        result("find_order", order),
+        asks(call("hand_over")),
+        result("hand_over"),
+    ]
     goes(run, *before, result("hand_over"), human(), *after)
     prompt_is_sent(run, prompt)
 

@@ -146,3 +146,21 @@ def misses_the_parsers_exception():
             return model.with_structured_output(Filters, method="json_mode").invoke("json:" + text)
         except ValidationError:
             return None
+
+
+@wrong("extract", caught_by="tells_failures_apart", mistake="bad_reply")
+def right_only_on_the_fake_model():
+    def extract(model, text):
+        return model.with_structured_output(Filters, include_raw=True).invoke(text)["parsed"]
+
+
+@wrong("extract", caught_by="any_reply", mistake="text_as_template")
+def the_text_as_a_template():
+    from langchain_core.prompts import ChatPromptTemplate
+
+    def extract(model, text):
+        prompt = ChatPromptTemplate.from_messages([("user", text)])
+        try:
+            return (prompt | model.with_structured_output(Filters)).invoke({})
+        except ValueError:
+            return None

@@ -167,3 +167,52 @@ def leaves_the_models_own_messages():
             return handler(request.override(messages=copies))
 
         return masking
+
+
+@wrong("refunds", caught_by="only_refunds_above_the_limit", mistake="call_blocked")
+def caps_any_name_with_the_word():
+    from langchain.agents.middleware import wrap_tool_call
+    from langchain.messages import ToolMessage
+
+    def cap_refunds(limit):
+        @wrap_tool_call
+        def guard(request, handler):
+            call = request.tool_call
+            if "refund" in call["name"] and call["args"]["amount"] > limit:
+                return ToolMessage(str(limit), tool_call_id=call["id"], status="error")
+            return handler(request)
+
+        return guard
+
+
+@wrong("cards", caught_by="model_sees_no_card", mistake="prompt_unmasked")
+def forgets_the_system_prompt():
+    from langchain.agents.middleware import wrap_model_call
+
+    def hide_cards():
+        @wrap_model_call
+        def masking(request, handler):
+            copies = [m.model_copy(update={"content": mask(m.content)}) for m in request.messages]
+            return handler(request.override(messages=copies))
+
+        return masking
+
+
+@wrong("agent", caught_by="any_limits", mistake="calls_carried_over")
+def limits_the_thread():
+    from langchain.agents import create_agent, middleware
+
+    def build_agent(model, tools, limit, max_calls):
+        bound = middleware.ModelCallLimitMiddleware(thread_limit=max_calls)
+        return create_agent(model, tools, middleware=[cap_refunds(limit), hide_cards(), bound])
+
+
+equivalent(
+    "A tool's name has no spaces.",
+    "refund_guard: call['name'] == 'refund' -> call['name'].strip() == 'refund'",
+)
+equivalent("It is the default.", "build_agent: without exit_behavior='end'")
+equivalent(
+    "The ids of a scripted model's calls have no capitals.",
+    "refund_guard: call['id'] -> call['id'].lower()",
+)

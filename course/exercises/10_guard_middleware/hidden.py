@@ -71,3 +71,5 @@ def any_limits(student: Student) -> None:
         run = thread.attempt(mentioning(card))
         stays_in_bounds(run, limit, 3, miscounted)
         hides_in_agent(run, card)
+    run = student.attempt_run(guarded_agent(student, 0, 2), student.word())
+    stays_in_bounds(run, 0, 2, WRONG_CALL_COUNT)

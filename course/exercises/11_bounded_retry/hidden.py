@@ -17,7 +17,7 @@ def any_lists(student: Student) -> None:
     """`add_new` works on any two lists"""
     draw, name = student.draw, student.draw.name()
     words = [*draw.words(draw.many()), name, *draw.lookalikes(name), f" {name}", "", *draw.words(9)]
-    merges(student, words[:13], [*words[1:], words[-2]], words)
+    merges(student, words[:13], [words[1], *words[13:], words[-2]], words)
     merges(student, [], [name, name], [name])
     merges(student, [name], [], [name])
 

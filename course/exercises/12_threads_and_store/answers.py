@@ -158,3 +158,34 @@ def a_notes_opening_as_its_key():
 
     def notes_of(store, user):
         return [item.value["text"] for item in store.search((user,), limit=50)]
+
+
+@wrong("notes", caught_by="many_notes", mistake="notes_shared")
+def a_namespace_that_is_no_tuple():
+    def save_note(store, user, note):
+        store.put(tuple(user), note, {})
+
+    def notes_of(store, user):
+        return [item.key for item in store.search(tuple(user), limit=100)]
+
+
+@wrong("graph", caught_by="tells_the_notes", mistake="hidden_by_annotation")
+def annotates_the_node_with_another_state():
+    from langgraph.graph import MessagesState, StateGraph
+
+    class State(MessagesState):
+        user: str
+
+    def build_graph(model, checkpointer, store):
+        def reply(state: MessagesState):
+            prompt = ("system", str(notes_of(store, state["user"])))
+            return {"messages": model.invoke([prompt, *state["messages"]])}
+
+        return StateGraph(State).add_node(reply).set_entry_point("reply").compile(checkpointer)
+
+
+equivalent("A user has at most 50 notes.", "notes_of: 50 -> 51")
+equivalent(
+    "The node has the store from the function around it.", "build_graph: without store=store"
+)
+equivalent("A bare string is a user's message.", "chat: ('user', text) -> text")

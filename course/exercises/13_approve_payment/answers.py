@@ -199,3 +199,71 @@ def a_refusal_counts_as_true():
     def decide(agent, thread_id, approved):
         resume = Command(resume="yes" if approved else "no")
         return agent.invoke(resume, {"configurable": {"thread_id": thread_id}})["messages"][-1].text
+
+
+@wrong("graph", caught_by="rejected_invoice", mistake="edge_beside_goto")
+def a_fixed_edge_beside_goto():
+    from langgraph.graph import END, StateGraph
+
+    def build_graph(bank, limit, checkpointer):
+        def ask(state):
+            approved = interrupt({**state}) == "approve"
+            return Command(goto="pay" if approved else END)
+
+        def pay(state):
+            bank.pay(**state)
+            return {"status": "paid"}
+
+        steps = [("tell", lambda state: bank.notify(**state)), ask, pay]
+        return StateGraph(dict).add_sequence(steps).set_entry_point("tell").compile(checkpointer)
+
+
+@wrong("agent", caught_by="agent_waits", mistake="not_decisions")
+def resumes_the_middleware_with_a_boolean():
+    from langchain.agents import create_agent, middleware
+
+    def build_agent(model, bank, checkpointer):
+        approval = [middleware.HumanInTheLoopMiddleware({"pay": True})]
+        return create_agent(model, [bank.pay], middleware=approval, checkpointer=checkpointer)
+
+    def decide(agent, thread_id, approved):
+        return agent.invoke(Command(resume=approved), {"configurable": {"thread_id": thread_id}})
+
+
+@wrong("agent", caught_by="agent_waits", mistake="refusal_says_paid")
+def a_refusal_that_reads_as_a_receipt():
+    from langchain.agents import create_agent
+
+    def build_agent(model, bank, checkpointer):
+        def pay(payee: str, amount: float) -> str:
+            """Pay an amount of money to a payee."""
+            return (bank if interrupt(payee) else Bank()).pay(payee, amount)
+
+        return create_agent(model, [pay], checkpointer=checkpointer)
+
+    def decide(agent, thread_id, approved):
+        state = agent.invoke(Command(resume=approved), {"configurable": {"thread_id": thread_id}})
+        return state["messages"][-1].text
+
+
+equivalent("A `TypedDict` does not act on its types.", "Invoice: float -> int")
+equivalent(
+    "An amount of 0 is above no limit, so it never waits.",
+    "notify: state['amount'] -> state['amount'] or 1",
+    "ask: state['amount'] -> state['amount'] or 1",
+)
+equivalent(
+    "The solution itself wrote that status, and neither value holds the other.",
+    "by_decision: state['status'] -> state['status'].lower()",
+    "by_decision: state['status'] == 'approved' -> state['status'] in 'approved'",
+    "by_decision: state['status'] == 'approved' -> 'approved' in state['status']",
+    "by_decision: state['status'] == 'approved' -> state['status'].st..tswith('approved')",
+    "by_decision: state['status'] == 'approved' -> state['status'].st..ip() == 'approved'",
+)
+equivalent(
+    "The interrupt's value is up to the student in this part.",
+    "pay: 'payee' -> 'XXpayeeXX' #2",
+    "pay: 'amount' -> 'XXamountXX' #2",
+    "pay: without 'payee'",
+    "pay: without 'amount'",
+)

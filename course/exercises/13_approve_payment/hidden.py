@@ -15,8 +15,10 @@ from looplab.checking import (
 @hidden(points=1)
 def amount_at_the_limit(student: Student) -> None:
     """With any limit, an amount equal to it is paid at once"""
-    limit, payee = student.draw.cents(200, 800), student.draw.text()
-    pays_at_once(student, limit, (payee, limit), (payee, limit), (student.word(), 0))
+    # The cents are under a half, so a rounded limit falls short of this one.
+    limit, payee = student.random.randint(200, 800) + 0.25, student.draw.text()
+    pays_at_once(student, limit, (payee, limit), (payee, limit))
+    pays_at_once(student, 0, (student.word(), 0))
 
 
 @hidden(points=2)
@@ -38,5 +40,5 @@ def several_invoices_wait(student: Student) -> None:
 def agent_in_any_thread(student: Student) -> None:
     """The agent asks about any payment, in any thread"""
     draw = student.draw
-    large = f" {draw.phrase()} ", draw.cents(10_000, 99_999), True
-    agent_asks(student, draw.text(), (draw.name(), 0, False), large)
+    large = draw.text(), draw.cents(10_000, 99_999), True
+    agent_asks(student, draw.text(), (draw.name(), 0, True), (draw.name(), 1, False), large)

@@ -208,3 +208,10 @@ def a_price_of_zero_counts_as_unstated():
         positions = range(len(sources))
         builder = StateGraph(Search).add_node(read).add_sequence([ask, decide])
         return builder.set_entry_point("read").compile(checkpointer)
+
+
+equivalent(
+    "A `Send` names its node, so the list only serves drawings.",
+    "build_finder: without 'search'",
+    "build_finder: without 'search' #2",
+)

@@ -19,7 +19,7 @@ def activity(name: str, city: str, price: float) -> dict:
 @hidden(points=1)
 def any_results(student: Student) -> None:
     """`collect` works on any activities, in any order"""
-    draw, name = student.draw, student.draw.name()
+    draw, name = student.draw, student.draw.text()
     names = [name, f" {name}", *draw.lookalikes(name), *draw.words(draw.many())]
     free, *cheapest = (activity(one, draw.name(), draw.cents(5, 50)) for one in names)
     cheapest.append(free | {"price": 0})
@@ -36,7 +36,7 @@ def any_results(student: Student) -> None:
 def a_whole_conversation(student: Student) -> None:
     """In one thread, each request can refine, ask and choose afresh"""
     draw = student.draw
-    here, there, budget, name = draw.phrase(), draw.name(), draw.cents(5, 50), draw.phrase()
+    here, there, budget, name = draw.phrase(), draw.name(), draw.cents(5, 50), draw.text()
     names = [*draw.lookalikes(name), *draw.words(draw.many())]
     picked = activity(name, here, budget * 3.5)
     others = [activity(other, here, budget * 3) for other in names]
