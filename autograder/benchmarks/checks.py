@@ -23,11 +23,13 @@ RUNS = 15
 class BareObserver(Observer):
     def seconds_for(self, request: dict[str, Any]) -> float:
         """Only the call itself: no recording, encoding, judging or drawing."""
-        value, start = None, time.perf_counter()
-        with contextlib.suppress(Exception):
-            value = self._perform(request)
-        elapsed = time.perf_counter() - start
-        wire.encode(value, self._keep)
+        elapsed = 0.0
+        for arguments in request["calls"]:
+            value, start = None, time.perf_counter()
+            with contextlib.suppress(Exception):
+                value = self._perform(request, arguments)
+            elapsed += time.perf_counter() - start
+            wire.encode(value, self._keep)
         return elapsed
 
 

@@ -32,10 +32,10 @@ _MEMORY_SECONDS = 0.5
 class Classroom:
     """A new course with a sample class. A smaller class is the start of a larger one."""
 
-    def __init__(self, pristine: Course, unit: str, size: int) -> None:
+    def __init__(self, pristine: Course, unit: str, size: int, all_right: bool = False) -> None:
         folder = Path(tempfile.mkdtemp(dir=pristine.root.parent), "course")
         self.course, self.unit = Course.open(shutil.copytree(pristine.root, folder)), unit
-        write_sample_class(self.course, unit, size)
+        write_sample_class(self.course, unit, size, all_right=all_right)
         self.notebooks = size * len(self.course.assignment(unit).exercises)
 
     def start(self, tool: str, command: str) -> "subprocess.Popen[bytes]":
@@ -113,17 +113,20 @@ def floor(room: Classroom) -> float:
     return (time.perf_counter() - began) / len(plans)
 
 
-def compare(pristine: Course, unit: str, size: int, sample: int) -> float:
-    room = Classroom(pristine, unit, size)
+def compare(pristine: Course, unit: str, size: int, sample: int, all_right: bool) -> float:
+    room = Classroom(pristine, unit, size, all_right)
     ours = timed("loopgrader", "grade", room) / room.notebooks
-    alone = Classroom(pristine, unit, sample)
+    alone = Classroom(pristine, unit, sample, all_right)
     one = stock(alone)
-    two = stock(*(Classroom(pristine, unit, max(1, sample // 2)) for _ in range(2)))
+    two = stock(*(Classroom(pristine, unit, max(1, sample // 2), all_right) for _ in range(2)))
     if not alone.scores().items() <= room.scores().items() or None in room.scores().values():
         raise SystemExit(f"The graders disagree: {alone.scores()} and {room.scores()}")
+    if all_right and len(set(room.scores().values())) > 1:
+        raise SystemExit(f"Right answers lost points: {room.scores()}")
     least, cores = floor(room), available_cores()
+    answers = "every answer right" if all_right else "mixed answers"
     print(
-        f"{unit}: {size} students, {room.notebooks} notebooks; stock on {alone.notebooks} of them"
+        f"{unit}: {size} students, {answers}, {room.notebooks} notebooks; stock on {alone.notebooks} of them"
     )
     _row("loopgrader grade", ours, f"{ours * room.notebooks:.1f} s in all")
     _row("nbgrader autograde", one, f"loopgrader is {one / ours:.1f}x as fast")
@@ -155,6 +158,7 @@ def main() -> None:
     parser.add_argument("--large", type=int, default=600, help="0 skips the large class")
     parser.add_argument("--sample", type=int, default=2, help="students that stock grades")
     parser.add_argument("--unit", action="append", help="all of them by default")
+    parser.add_argument("--answers", choices=["mixed", "right"], help="both classes by default")
     options = parser.parse_args()
     if sys.platform != "linux":
         print("Skipped: only Linux can confine.")
@@ -162,8 +166,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         pristine = init_course(Path(scratch, "pristine"))[0]
         units = options.unit or list(pristine.syllabus.assignments)
-        times = [compare(pristine, unit, options.students, options.sample) for unit in units]
-        if options.large:
+        kinds = [options.answers] if options.answers else ["mixed", "right"]
+        times = [
+            compare(pristine, unit, options.students, options.sample, all_right=kind == "right")
+            for kind in kinds
+            for unit in units
+        ]
+        if options.large and kinds[0] == "mixed":
             scale(pristine, units[0], options.large, times[0])
 
 

@@ -31,11 +31,12 @@ class SampleNotebooks:
 
 
 def write_sample_class(
-    course: Course, assignment: str, size: int, *, mishaps: bool = False
+    course: Course, assignment: str, size: int, *, mishaps: bool = False, all_right: bool = False
 ) -> list[str]:
     """Write `size` submissions, the same on every run, and return the students' ids.
 
     With `mishaps`, the first few have the accidents that stock nbgrader cannot grade.
+    With `all_right`, every answer is one of the right ones.
     """
     exercises = {
         name: SampleNotebooks(course, name) for name in course.assignment(assignment).exercises
@@ -43,7 +44,7 @@ def write_sample_class(
     students = [f"sample{number:03}" for number in range(1, size + 1)]
     for position, student in enumerate(students):
         chance = random.Random(f"{student}/{assignment}")
-        skill = chance.uniform(0.45, 1)
+        skill = 1 if all_right else chance.uniform(0.45, 1)
         folder = course.submitted(student, assignment)
         folder.mkdir(parents=True, exist_ok=True)
         unlucky = list(exercises)[position % len(exercises)]

@@ -9,6 +9,7 @@ from typing import Any
 from looplab.checking.student import Student
 from looplab.model.script import call
 from looplab.running.runner import CellRunner
+from looplab.running.shortcuts import take_shortcuts
 
 _CELLS = (
     '''
@@ -21,6 +22,9 @@ import langchain.agents.middleware
 import langchain.agents.structured_output
 import langchain.chat_models
 import langchain.messages
+import langchain_core.runnables.fallbacks
+import langgraph.store.memory
+import simpleeval
 from langchain.agents import create_agent
 from langchain.tools import tool
 from langchain_core.output_parsers import StrOutputParser
@@ -67,6 +71,7 @@ Reply(text="echo")
 def warm_runner(edition: str, rounds: int = 3) -> CellRunner:
     """Python specialises code once it has run a few times, which a child would repeat."""
     runner = CellRunner()
+    take_shortcuts()
     for _ in range(rounds):
         for source in (f"import looplab\nlooplab.setup({edition!r})", *_CELLS):
             output = runner.run(source)
@@ -86,6 +91,7 @@ def _exercise(runner: CellRunner) -> None:
     student.use_tool("echo", "a")
     student.run(student.call("agent", student.model(script)), "Echo a.")
     student.run(student.agent(script, student.tool("echo", "$text", text="string")), "Echo a.")
+    student.run(student.agent(None), "Hello!")
     student.attempt("agent")
     graph = student.call("paused", student.model(["Done."]))
     thread = {"configurable": {"thread_id": "1"}}

@@ -41,4 +41,4 @@ def agent_in_any_thread(student: Student) -> None:
     """The agent asks about any payment, in any thread"""
     draw = student.draw
     large = draw.text(), draw.cents(10_000, 99_999), True
-    agent_asks(student, draw.text(), (draw.name(), 0, True), (draw.name(), 1, False), large)
+    agent_asks(student, draw.text(), (draw.name(), 0.0, True), (draw.name(), 1.0, False), large)
