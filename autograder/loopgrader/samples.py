@@ -72,7 +72,7 @@ def _personalise(notebook: dict[str, Any], student: str, chance: random.Random) 
         if role.get("solution") and "raise NotImplementedError" not in cell["source"]:
             cell["source"] += f"\n\nattempt_by_{student} = {chance.randrange(10**6)}"
     scratch = nbformat.v4.new_code_cell(f'print("Notes of {student}", {chance.randrange(10**6)})')
-    cells.insert(chance.randrange(2, len(cells)), {**scratch, "id": "notes"})
+    cells.insert(chance.randrange(2, len(cells)), {**scratch, "id": "scratch"})
 
 
 def _saved(exercise: str, notebook: dict[str, Any], mishap: int | None) -> dict[str, str]:

@@ -15,6 +15,7 @@ MAX_DEPTH = 24
 MAX_ITEMS = 50_000
 
 _SCALARS = {str, int, float, bool, type(None)}
+_SEQUENCES = (list, tuple, set)
 _MESSAGE = TypeAdapter(Message)
 
 
@@ -43,6 +44,10 @@ def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
             raise ValueError("The value is too large or too deeply nested to check.")
         if type(value) in _SCALARS:
             return value
+        if type(value) in _SEQUENCES:  # The usual cases come before the slower tests.
+            return {type(value).__name__: [walk(item, depth + 1) for item in value]}
+        if type(value) is dict:
+            return {"dict": [[walk(k, depth + 1), walk(v, depth + 1)] for k, v in value.items()]}
         if isinstance(value, enum.Enum):
             return walk(value.value, depth + 1)
         if isinstance(value, int | float):
@@ -58,7 +63,7 @@ def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
         if isinstance(value, Mapping):
             pairs = value.items()
             return {"dict": [[walk(key, depth + 1), walk(item, depth + 1)] for key, item in pairs]}
-        for kind in (list, tuple, set):
+        for kind in _SEQUENCES:
             if isinstance(value, kind) and not hasattr(value, "_asdict"):
                 return {kind.__name__: [walk(item, depth + 1) for item in value]}
         if keep is None:
@@ -71,22 +76,23 @@ def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
 
 def decode(data: Any, revive: Callable[[Remote | Message], Any] = lambda value: value) -> Any:
     """Undo `encode`. `revive` turns remotes and messages into what they stand for."""
-    if not isinstance(data, dict | list):
+    if type(data) in _SCALARS:
         return data
-    match data:
-        case {"list": list(items)}:
-            return [decode(item, revive) for item in items]
-        case {"tuple": list(items)}:
-            return tuple(decode(item, revive) for item in items)
-        case {"set": list(items)}:
-            return {decode(item, revive) for item in items}
-        case {"dict": list(pairs)}:
-            return {decode(key, revive): decode(item, revive) for key, item in pairs}
-        case {"remote": int(number), "type": str(type_name), "fields": fields}:
-            return revive(Remote(number, type_name, dict(decode(fields))))
-        case {"message": dict(fields)}:
+    # A match on the dictionary itself would cost several times as much.
+    match next(iter(data.items()), None) if isinstance(data, dict) else None:
+        case "message", dict(fields):
             calls = [{**call, "args": decode(call["args"])} for call in fields["calls"]]
             return revive(_MESSAGE.validate_python({**fields, "calls": calls}))
+        case "dict", list(pairs):
+            return {decode(key, revive): decode(item, revive) for key, item in pairs}
+        case "list", list(items):
+            return [decode(item, revive) for item in items]
+        case "tuple", list(items):
+            return tuple(decode(item, revive) for item in items)
+        case "set", list(items):
+            return {decode(item, revive) for item in items}
+        case "remote", int(number) if isinstance(data["type"], str):
+            return revive(Remote(number, data["type"], dict(decode(data["fields"]))))
     raise ValueError("Not an encoded value.")
 
 
