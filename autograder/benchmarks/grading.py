@@ -124,9 +124,9 @@ def compare(pristine: Course, unit: str, size: int, sample: int, all_right: bool
     if all_right and len(set(room.scores().values())) > 1:
         raise SystemExit(f"Right answers lost points: {room.scores()}")
     least, cores = floor(room), available_cores()
-    answers = "every answer right" if all_right else "mixed answers"
+    kind = "all right" if all_right else "mixed"
     print(
-        f"{unit}: {size} students, {answers}, {room.notebooks} notebooks; stock on {alone.notebooks} of them"
+        f"{unit}, {kind}: {size} students, {room.notebooks} notebooks; stock on {alone.notebooks}"
     )
     _row("loopgrader grade", ours, f"{ours * room.notebooks:.1f} s in all")
     _row("nbgrader autograde", one, f"loopgrader is {one / ours:.1f}x as fast")

@@ -55,7 +55,7 @@ def parse_answers(source: str) -> list[Answer]:
 
 def parse_equivalents(source: str) -> dict[str, str]:
     """By a mutant's name, the reason in the `equivalent(reason, *names)` that lists it."""
-    reasons = {}
+    reasons: dict[str, str] = {}
     for node in ast.parse(source).body:
         match node:
             case ast.Expr(ast.Call(ast.Name("equivalent"), arguments)):

@@ -84,9 +84,9 @@ def probed(tree: ast.Module, sites: list[Site], cell: str) -> str:
     """The cell's code, which also notes in `SEEN` the kinds of value that reach each site."""
     replacements: dict[ast.AST, ast.AST] = {}
     for number, site in enumerate(sites):
-        probe = ast.Call(
-            ast.Name("_probe"), [ast.Constant((cell, number)), changed(site.value)], []
-        )  # type: ignore[list-item]
+        probe = expression(
+            "_probe({site}, {x})", site=ast.parse(repr((cell, number))), x=site.value
+        )
         function = replacements.get(site.function, site.function) if site.function else None
         node, new = Site(site.value, function).through(probe)  # type: ignore[arg-type]
         replacements[site.function or node] = new

@@ -35,7 +35,7 @@ class Run:
     recursion_limit: int | None = None
     """The limit of the graph's run in which the model was last called."""
     clues: tuple[str, ...] = ()
-    """What went amiss without raising. It explains a failure, and never causes one."""
+    """What was noticed along the way, such as `create_agent` if that is what called the model."""
 
     @property
     def trace(self) -> Trace:

@@ -133,7 +133,8 @@ class Observer:
 
     def _new_model_requests(self) -> dict[str, list[Any]]:
         """Each request repeats the history of the one before it, so a message travels once."""
-        new, messages = [], []
+        new = []
+        messages: list[Any] = []
         places: dict[int, int] = {}
 
         def place(message: Any) -> int:

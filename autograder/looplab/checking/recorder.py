@@ -71,7 +71,9 @@ class Recorder(BaseCallbackHandler):
         model_class = serialized["id"][-1]
         if model_class not in (FakeModel.__name__, OpenAILikeModel.__name__):
             self._stop(ForeignModel(model_class))
-        if not details["invocation_params"].get("tools") and not _called_by_create_agent():
+        if _called_by_create_agent():
+            self.clues.add("create_agent")
+        elif not details["invocation_params"].get("tools"):
             self.clues.add("never_bound")
         limit = (var_child_runnable_config.get() or {}).get("recursion_limit")
         self.recursion_limit = limit if isinstance(limit, int) else None

@@ -108,8 +108,8 @@ class Student:
 
     def resume(self, graph: Remote, value: Any, config: dict[str, Any]) -> Run:
         """Answer a paused graph's question."""
-        asked, arguments = f"Command(resume={value!r})", ((graph, value, config), {})
-        return _succeeded(self._ask(asked, {"path": f"{_PROPS}:resume"}, "", arguments))
+        asked, where = f"Command(resume={value!r})", {"path": f"{_PROPS}:resume"}
+        return _succeeded(self._ask(asked, where, "", ((graph, value, config), {})))
 
     def thread(self, graph: Any, name: str = "") -> "Thread":
         """One conversation with a graph that has a checkpointer. Its id is drawn, if not given."""
@@ -124,7 +124,7 @@ class Student:
         where, _name = _address(tool)
         rows = [row if isinstance(row, tuple) else (row,) for row in inputs]
         name = tool if isinstance(tool, str) else "tool"
-        calls = [(f"{name}({', '.join(map(repr, row))})", (row, {})) for row in rows]
+        calls: list[Any] = [(f"{name}({_listed(row, {})})", (row, {})) for row in rows]
         for run in self._ask_each({**where, "as_tool": True}, "", calls):
             message = _succeeded(run).value
             if message is None:

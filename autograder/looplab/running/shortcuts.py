@@ -90,7 +90,7 @@ def _skip_needless_threads(pool: Any) -> None:
 def _saves_to_memory(task: Any) -> bool:
     if not inspect.ismethod(task):
         return False
-    is_of_the_loop = task.__name__ == "_checkpointer_put_after_previous"
+    is_of_the_loop = task == getattr(task.__self__, "_checkpointer_put_after_previous", None)
     saver = getattr(task.__self__, "checkpointer", None) if is_of_the_loop else task.__self__
     return type(saver) is InMemorySaver
 

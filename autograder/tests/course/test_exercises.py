@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from support.exercises import exercise_of, judging, notebooks_of
+from support.in_process import run_cell, student_namespace, transport_to
 
 from loopgrader.building.answers import answered, load_answers
 from loopgrader.content import CONTENT
@@ -84,3 +85,19 @@ def test_only_hidden_checks_catch_the_hard_coded_answer(pristine_course, judges,
     notebook = answered(*notebooks_of(pristine_course, exercise), answer)
     results = judges[0](exercise, notebook).values()
     assert [result for result in results if not result.hidden and not result.score] == []
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_every_hidden_check_draws_its_inputs(pristine_course, exercise):
+    def inputs(check, secret):
+        requests, transport = [], transport_to(namespace)
+        assert check.run(lambda one: requests.append(one) or transport(one), secret).score
+        return requests
+
+    with student_namespace() as namespace:
+        for cell in notebooks_of(pristine_course, exercise)[1].cells:
+            role = cell.metadata.get("nbgrader")
+            if role and cell.cell_type == "code" and not role.grade:
+                run_cell(cell.source, namespace)
+        checks = exercise_of(pristine_course, exercise).checks_of("hidden")
+        assert [one.name for one in checks if inputs(one, "one") == inputs(one, "two")] == []

@@ -131,6 +131,7 @@ def counts(student: Student, messages: list[Message]) -> None:
         mistake = COUNTS_RESULTS
     # `False` or `0.0` equals a count by chance, and says nothing about how it was made.
     expect.equal(got, calls, mistake if type(got) is int else WRONG_COUNT)
+    expect.shape(got, int, mistake=WRONG_COUNT)
 
 
 @visible("describe", points=2)

@@ -55,10 +55,9 @@ def any_spelling(student: Student) -> None:
     # One name has no accents in the table, and the other has them, and a space.
     rows = {plain: figures[0], f"{second}á {second}": figures[1]}
     with student.rows_added(POPULATIONS=rows):
-        for country, figure in rows.items():
-            finds(student, figure, (country, NEW_ROW))
+        finds(student, figures[0], (plain, NEW_ROW))
         finds_any_spelling(student, figures[0], plain, accented)
-        finds(student, figures[1], (f"{second}a {second}", ACCENTS))
+        finds(student, figures[1], *((f"{second}{end} {second}", ACCENTS) for end in "áa"))
 
 
 @hidden(points=1)

@@ -166,3 +166,11 @@ equivalent(
     "The look-up then raises a KeyError that holds the name, and that is caught.",
     "answer_call: without if call['name'] no.. in tools_by_name:",
 )
+
+
+@wrong("loop", caught_by="runs_to_the_answer", mistake="used_a_graph")
+def leaves_it_to_create_agent():
+    from langchain.agents import create_agent
+
+    def run_loop(model, tools, question, max_rounds):
+        return create_agent(model, tools).invoke({"messages": question})["messages"]

@@ -63,6 +63,11 @@ NOT_INVOKED = Mistake(
     "A call was answered without the `invoke` of its tool, which is what checks the arguments.",
     "Use `invoke` for every call, also for one that repeats an earlier call.",
 )
+USED_A_GRAPH = Mistake(
+    "used_a_graph",
+    "A graph or an agent ran the loop, and this one is to be written by hand.",
+    "Call the model and the tools yourself, in a loop of your own.",
+)
 NOT_THE_HISTORY = Mistake(
     "not_the_history",
     "`run_loop` must return the whole conversation, as a list of message objects.",
@@ -117,6 +122,7 @@ def answers(student: Student, tools: list, *cases: tuple[ToolCall, str, bool], r
 def loop(student: Student, script: list, tools: list, question: str, max_rounds: int) -> Run:
     run = student.observe("run_loop", student.model(script), tools, question, max_rounds)
     expect.question_unchanged(run, question)
+    expect.that(not run.path, USED_A_GRAPH, got=", ".join(run.path))
     expect.that(all(len(sent.tools) == len(tools) for sent in run.sent), mistakes.TOOL_NOT_PASSED)
     expect.that(run.value is not None, mistakes.RETURNS_NOTHING, got="None")
     expect.that(isinstance(run.value, list) and run.value, NOT_THE_HISTORY, got=repr(run.value))

@@ -171,6 +171,19 @@ def a_router_as_a_node():
         return StateGraph(MessagesState).add_sequence(steps).set_entry_point("think").compile()
 
 
+@wrong("graph", caught_by="stops_after_handing_over", mistake="ready_made")
+def create_agent_with_a_hook():
+    from langchain.agents import create_agent
+    from langchain.agents.middleware import before_model
+
+    def build_graph(model, tools, system_prompt, stop_after):
+        @before_model(can_jump_to=["end"])
+        def stop(state, runtime):
+            return {"jump_to": "end"} if stop_after in [m.name for m in state["messages"]] else None
+
+        return create_agent(model, tools, system_prompt=system_prompt, middleware=[stop])
+
+
 equivalent(
     "No other type of message is like this one.",
     "after_tools: message.type -> message.type.lower()",

@@ -56,6 +56,11 @@ PROMPT_STORED = Mistake(
     "The system message ended up in the state's `messages`.",
     "Build a new list for the model, and leave the system message out of what the node returns.",
 )
+READY_MADE = Mistake(
+    "ready_made",
+    "This graph comes from `create_agent`, and the exercise is to build one.",
+    "Add the nodes and the edges to a `StateGraph` yourself.",
+)
 NO_REPLIES = Mistake(
     "no_agent_node",
     "No reply was found. Older tutorials look for a node named `agent`, and there is none.",
@@ -143,7 +148,9 @@ def stops_after_handing_over(student: Student) -> None:
     graph = desk(student, script, PROMPT, "hand_over")
     found, handed = result("find_order"), result("hand_over")
     goes(run_desk(student, graph), human(), asks(FIND), found, asks(hand_over), handed)
-    goes(run_desk(student, graph, "A17?"), human(), asks(hand_over, FIND), handed, found)
+    run = run_desk(student, graph, "A17?")
+    goes(run, human(), asks(hand_over, FIND), handed, found)
+    expect.that("create_agent" not in run.clues, READY_MADE)
 
 
 @visible("rounds", points=1)

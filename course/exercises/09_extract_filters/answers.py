@@ -164,3 +164,12 @@ def the_text_as_a_template():
             return (prompt | model.with_structured_output(Filters)).invoke({})
         except ValueError:
             return None
+
+
+@wrong("extract", caught_by="returns_filters", mistake="not_structured")
+def hopes_for_the_right_form():
+    def extract(model, text):
+        try:
+            return Filters.model_validate_json(model.invoke(text).text)
+        except ValueError:
+            return None

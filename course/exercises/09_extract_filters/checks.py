@@ -79,6 +79,11 @@ ASKED_AGAIN = Mistake(
     "The model was called more than once for one text.",
     "Call it once and keep the result: each call costs time and money.",
 )
+NOT_STRUCTURED = Mistake(
+    "not_structured",
+    "The model was not asked for structured output, so a real one could reply in any form.",
+    "Call the model that `with_structured_output` returns.",
+)
 WRONG_MERGE = Mistake(
     "wrong_merge",
     "The result is not the current filters with just the stated fields replaced.",
@@ -125,6 +130,9 @@ def extraction(student: Student, text: str, turn: dict, if_raised: Mistake | Non
     run = student.attempt("extract", student.model([turn], like_openai=True), text)
     expect.no_error(run, if_raised if did_not_fit(run) else None)
     asked_once(run, text)
+    # Under json_mode the request has no schema, and its messages must ask for JSON.
+    asks_for_json = any("json" in message.text.lower() for message in run.sent[0].messages)
+    expect.that(run.sent[0].schema or asks_for_json, NOT_STRUCTURED)
     return run
 
 
