@@ -4,7 +4,8 @@ import re
 
 NUMBER = re.compile(
     r"(?:(?<![\w)])[-−])?(?<!\d)(?<!\d\.)(?:"
-    r"(?P<grouped>[1-9]\d{0,2}(?P<mark>[,. _\u00a0\u202f])\d{3}(?:(?P=mark)\d{3})*)(?!\d)"
+    r"(?P<grouped>[1-9]\d{0,2}(?P<mark>[,. _\u00a0\u202f])\d{3}(?:(?P=mark)\d{3})*)"
+    r"(?!\d|[eE][+-]?\d)"
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
     r"|\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?)"
 )

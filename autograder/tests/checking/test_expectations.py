@@ -91,6 +91,7 @@ def test_how_a_run_ended():
         ("47 000 000", 47_000_000, True),
         ("in 2024 47 million", 47, True),
         ("-3", 3, False),
+        ("1.375e-11", 1.375e-11, True),
         ("Spain-47 million", 47, True),
         ("1.000000002e+14", 100_000_000_200_001, False),
         ("it is -3", -3, True),
