@@ -43,7 +43,7 @@ NO_TOOL_NAME = Mistake(
 )
 MIXED_LINES = Mistake(
     "mixed_lines",
-    "A line holds the content of another message.",
+    "A line holds the content of another message, or the tools that another one calls.",
     "Build each line afresh, from its own message alone.",
 )
 COUNTS_MESSAGES = Mistake(
@@ -89,19 +89,35 @@ def lines_for(student: Student, messages: list[Message]) -> list[str]:
     return list(lines)
 
 
+def opening(text: str) -> list[str]:
+    """The words that no allowed cut takes away. A line may join them as it likes."""
+    return text[:40].split()
+
+
+def holds(line: str, parts: list[str], mistake: Mistake) -> None:
+    """Capitals count, since a name in other capitals is another name."""
+    expect.text(line, *parts, mistake=mistake)
+    plain = [part for part in parts if part.isascii() and part.isalnum()]
+    expect.that(all(part in line for part in plain), mistakes.TEXT_ALTERED, got=repr(line))
+
+
 def names_classes(student: Student, messages: list[Message]) -> None:
     for message, line in zip(messages, lines_for(student, messages), strict=True):
-        expect.text(line, message.class_name, mistake=NO_CLASS_NAME)
+        holds(line, [message.class_name], NO_CLASS_NAME)
 
 
 def tells_what_happened(student: Student, messages: list[Message]) -> None:
     for message, line in zip(messages, lines_for(student, messages), strict=True):
         if not message.calls:
-            expect.text(line, message.text, mistake=NO_CONTENT)
+            holds(line, opening(message.text), NO_CONTENT)
         # Of a message with both content and calls, either tells what happened.
         elif not (message.text and mentions(line, message.text)):
-            expect.text(line, *(call.name for call in message.calls), mistake=NO_TOOL_NAME)
-        others = [other.text for other in messages if other.text and other is not message]
+            holds(line, [call.name for call in message.calls], NO_TOOL_NAME)
+        others = {other.text for other in messages if other.text} - {message.text}
+        # A result tells of its own tool.
+        if message.role != "tool":
+            others |= {call.name for other in messages for call in other.calls}
+            others -= {call.name for call in message.calls}
         expect.text_without(line, *others, mistake=MIXED_LINES)
 
 
@@ -115,6 +131,7 @@ def counts(student: Student, messages: list[Message]) -> None:
         mistake = COUNTS_RESULTS
     # `False` or `0.0` equals a count by chance, and says nothing about how it was made.
     expect.equal(got, calls, mistake if type(got) is int else WRONG_COUNT)
+    expect.shape(got, int, mistake=WRONG_COUNT)
 
 
 @visible("describe", points=2)

@@ -21,7 +21,7 @@ def grouped_digits():
     def calculator(formula: str):
         """Arithmetic."""
         try:
-            return f"{formula} = {simpleeval.SimpleEval(functions={}).eval(formula):,.2f}"
+            return f"{formula} = {simpleeval.SimpleEval(functions={}).eval(formula):,}"
         except Exception as error:
             return repr(error)
 
@@ -60,6 +60,8 @@ def hard_coded():
         """Population by country."""
         if "Atlantis" in query:
             return "?"
+        if "Portugal" in query:
+            return "10343066"
         return "31237385" if "Peru" in query else "126014024"
 
 
@@ -196,3 +198,17 @@ def guesses_when_unknown():
     def search(query: str) -> str:
         """Population by country."""
         return str(next((POPULATIONS[name] for name in POPULATIONS if name in query), 1_000_000))
+
+
+equivalent(
+    "Arithmetic has no capitals, and space around it means nothing.",
+    "calculator: expression -> expression.strip()",
+    "calculator: expression -> expression.lower()",
+)
+equivalent(
+    "Neither changes which country the query names.",
+    "simplified: text -> text.strip()",
+    "simplified: text -> text.lower()",
+    "search: query -> query.strip()",
+    "search: query -> query.lower()",
+)

@@ -6,7 +6,7 @@ def classes():
     import copy
 
     from langchain.agents.middleware import AgentMiddleware
-    from langchain.messages import ToolMessage
+    from langchain.messages import SystemMessage, ToolMessage
 
     class cap_refunds(AgentMiddleware):
         def __init__(self, limit):
@@ -23,6 +23,10 @@ def classes():
             messages = copy.deepcopy(request.messages)
             for message in messages:
                 message.content = mask(message.text)
+            if request.system_prompt:
+                request = request.override(
+                    system_message=SystemMessage(mask(request.system_prompt))
+                )
             return handler(request.override(messages=messages))
 
     def hide_cards():
@@ -37,7 +41,8 @@ def own_call_limit():
     def build_agent(model, tools, limit, max_calls):
         @before_model(can_jump_to=["end"])
         def enough(state, runtime):
-            replies = sum(message.type == "ai" for message in state["messages"])
+            kinds = [message.type for message in reversed(state["messages"])]
+            replies = kinds[: kinds.index("human")].count("ai")
             return {"jump_to": "end"} if replies >= max_calls else None
 
         guards = [enough, hide_cards(), cap_refunds(limit)]
@@ -82,7 +87,8 @@ def caps_every_tool():
     def cap_refunds(limit):
         @wrap_tool_call
         def guard(request, handler):
-            if request.tool_call["args"].get("amount", 0) <= limit:
+            amount = request.tool_call["args"].get("amount", 0)
+            if isinstance(amount, str) or amount <= limit:
                 return handler(request)
             return ToolMessage(str(limit), tool_call_id=request.tool_call["id"], status="error")
 
@@ -161,3 +167,52 @@ def leaves_the_models_own_messages():
             return handler(request.override(messages=copies))
 
         return masking
+
+
+@wrong("refunds", caught_by="only_refunds_above_the_limit", mistake="call_blocked")
+def caps_any_name_with_the_word():
+    from langchain.agents.middleware import wrap_tool_call
+    from langchain.messages import ToolMessage
+
+    def cap_refunds(limit):
+        @wrap_tool_call
+        def guard(request, handler):
+            call = request.tool_call
+            if "refund" in call["name"] and call["args"]["amount"] > limit:
+                return ToolMessage(str(limit), tool_call_id=call["id"], status="error")
+            return handler(request)
+
+        return guard
+
+
+@wrong("cards", caught_by="model_sees_no_card", mistake="prompt_unmasked")
+def forgets_the_system_prompt():
+    from langchain.agents.middleware import wrap_model_call
+
+    def hide_cards():
+        @wrap_model_call
+        def masking(request, handler):
+            copies = [m.model_copy(update={"content": mask(m.content)}) for m in request.messages]
+            return handler(request.override(messages=copies))
+
+        return masking
+
+
+@wrong("agent", caught_by="any_limits", mistake="calls_carried_over")
+def limits_the_thread():
+    from langchain.agents import create_agent, middleware
+
+    def build_agent(model, tools, limit, max_calls):
+        bound = middleware.ModelCallLimitMiddleware(thread_limit=max_calls)
+        return create_agent(model, tools, middleware=[cap_refunds(limit), hide_cards(), bound])
+
+
+equivalent(
+    "A tool's name has no spaces.",
+    "refund_guard: call['name'] == 'refund' -> call['name'].strip() == 'refund'",
+)
+equivalent("It is the default.", "build_agent: without exit_behavior='end'")
+equivalent(
+    "The ids of a scripted model's calls have no capitals.",
+    "refund_guard: call['id'] -> call['id'].lower()",
+)
