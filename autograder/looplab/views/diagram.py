@@ -52,7 +52,7 @@ class Diagram:
             text_anchor="middle",
         )
         # An untrusted notebook loses both SVG and styles, and then shows only the words.
-        return view("graph", tag("div", "", picture, hidden=""), tag("p", "", in_words))
+        return view("graph", tag("div", "", picture, hidden="hidden"), tag("p", "", in_words))
 
     def _node(self, node: str, lit: bool) -> Markup:
         x, y = self._layout.centres[node]
