@@ -16,6 +16,7 @@ _INSTRUCTOR_ONLY = {
     "filelock",
     "markdown-it-py",
     "nbgrader",
+    "poodle",
     "py-landlock",
     "pyseccomp",
     "python-dateutil",

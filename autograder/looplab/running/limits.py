@@ -8,9 +8,9 @@ MB = 2**20
 @dataclass(frozen=True)
 class Limits:
     cpu_seconds: float = 3
-    """For one statement or one check. CPU time, so that a busy machine changes no grade."""
+    """For one statement or one call by a check. CPU time, which a busy machine leaves alone."""
     waiting_seconds: float = 8
-    """For one statement or one check, blocked. Sleep counts a hundredth."""
+    """For one statement or one call by a check, blocked. Sleep counts a hundredth."""
     notebook_seconds: float = 60
     memory: int = 1024 * MB
     """On top of the libraries, which are loaded already."""

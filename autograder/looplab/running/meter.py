@@ -25,7 +25,7 @@ _LIBRARIES = 512 * 2**20
 class Meter:
     """Counts CPU time and time asleep, never time spent queueing for a busy core.
 
-    Each timeout cuts what a later step of its kind may take to a quarter, down to a twelfth.
+    Each timeout cuts what a later call of its kind may take to a quarter, down to a twelfth.
     So code that hangs everywhere costs little, and right code elsewhere still has ample time.
     """
 
@@ -34,7 +34,7 @@ class Meter:
         self._total = 0.0
         self._shares = {"statement": 1.0, "check": 1.0}
         self.kind = "statement"
-        self.begin_step()
+        self.begin_call()
 
     @property
     def met_a_time_limit(self) -> bool:
@@ -51,12 +51,8 @@ class Meter:
         if not child.forked:
             self._cpu_seen = self._cpu_time()  # it has imported the libraries itself
 
-    def begin_step(self) -> None:
-        """A statement or a check begins."""
-        self._step_cpu = self._step_waiting = 0.0
-        self.begin_call()
-
     def begin_call(self) -> None:
+        """A statement begins, or one of a check's calls."""
         self._call_cpu = self._call_waiting = 0.0
         self._call_began = time.monotonic()
 
@@ -85,14 +81,11 @@ class Meter:
     def _charge(self, cpu: float, waiting: float) -> None:
         limits = self._limits
         self._call_cpu += cpu
-        self._step_cpu += cpu
         self._call_waiting += waiting
-        self._step_waiting += waiting
         if self._total > limits.notebook_seconds:
             raise OutOfTime
         share = self._shares[self.kind]
-        worked = max(self._step_cpu, self._call_cpu / share)
-        waited = max(self._step_waiting, self._call_waiting / share)
+        worked, waited = self._call_cpu / share, self._call_waiting / share
         if worked > limits.cpu_seconds or waited > limits.waiting_seconds:
             self._shares[self.kind] = max(share / 4, _LEAST_SHARE)
             raise Fault(faults.TOO_SLOW)

@@ -122,7 +122,6 @@ class Supervisor:
     def _step(self, kind: str, action: Callable[[], Result], second_try: bool = False) -> Result:
         self._ensure_child()
         self.meter.kind = kind
-        self.meter.begin_step()
         try:
             return action()
         except Fault as fault:
@@ -171,10 +170,7 @@ class Supervisor:
             self._send(json.dumps(message).encode() + b"\n")
             while (line := self._receive()) in (IMPORTING, NEXT_STATEMENT, NEXT_CALL):
                 self._statement += line == NEXT_STATEMENT
-                if line == NEXT_CALL:
-                    self.meter.begin_call()
-                else:
-                    self.meter.begin_step()
+                self.meter.begin_call()
         except ConnectionError:
             raise Fault(faults.CRASHED) from None
         self.meter.look(replied=True)

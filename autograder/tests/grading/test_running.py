@@ -57,6 +57,7 @@ def test_what_depends_on_a_failed_statement_fails_with_its_error(grader, right):
     ("sleep", "scratch"),
     [
         ("time.sleep(2.5)", ""),
+        ("__import__('threading').Event().wait(0.5)", ""),
         ("time.sleep(1)", "while True: pass"),
         ("asyncio.run(asyncio.sleep(5))", ""),
         ("end = time.time() + 9\n    while time.time() < end: time.sleep(0.5)", ""),
