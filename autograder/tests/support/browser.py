@@ -109,8 +109,8 @@ def _environment(home):
 def _wait_for_origin(process, runtime, log):
     deadline = time.monotonic() + PATIENCE
     while process.poll() is None and time.monotonic() < deadline:
-        if b"is running at" in log.read_bytes():
-            (info,) = runtime.glob("jpserver-*.json")
-            return f"http://127.0.0.1:{json.loads(info.read_bytes())['port']}"
+        info = b"".join(path.read_bytes() for path in runtime.glob("jpserver-*.json"))
+        if info and b"is running at" in log.read_bytes():
+            return f"http://127.0.0.1:{json.loads(info)['port']}"
         time.sleep(0.1)
     pytest.fail(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8', errors='replace')}")
