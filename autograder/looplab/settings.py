@@ -15,8 +15,7 @@ PROVIDERS = ("offline", "openai", "compatible")
 _YES = ("true", "1", "yes", "on")
 # The clouds spread one identity over many variables, so all of theirs count.
 _SECRET = re.compile(
-    r"^(AWS|AZURE)_|(KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL)S?\d*(_|$)|(^|_)(PAT|AUTH)$",
-    re.IGNORECASE,
+    r"(?i)^(AWS|AZURE)_|(KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL)S?\d*(_|$)|(^|_)(PAT|AUTH)$"
 )
 
 

@@ -73,7 +73,7 @@ def _from_langchain(item: Any) -> Message:
     message = item if isinstance(item, BaseMessage) else convert_to_messages([item])[0]
     fields = vars(message)  # a missing attribute is slow on a Pydantic model
     roles = (_ROLE_OF_CLASS.get(kind.__name__) for kind in type(message).__mro__)
-    role: Role = next(filter(None, roles), None) or API_ROLES.get(fields.get("role", ""), "human")
+    role = next(filter(None, roles), API_ROLES.get(fields.get("role", ""), "human"))
     if role != "ai" and role != "tool":
         return Message(role, str(message.text))
     usage = fields.get("usage_metadata") or {}
