@@ -6,7 +6,7 @@ WORKSPACE ?= workspace$(if $(filter-out en,$(EDITION)),-$(EDITION))
 INSTALLED := $(VENV)/installed
 NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
 
-.PHONY: help setup lab test test-slow demo lint bench outputs catalogue pins
+.PHONY: help setup lab test test-slow test-live demo lint bench outputs catalogue pins
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -28,6 +28,12 @@ test: setup ## pytest, and nbval on every notebook
 
 test-slow: setup ## the long tests: fresh installs, and stock nbgrader on every known answer
 	"$(BIN)/python" -m pytest -m slow autograder/tests $(ARGS)
+
+test-live: setup ## run every lesson on the real model that .env names; ONLY=03_ for some
+	@cd course/lessons && "$(BIN)/python" -c "import sys; from looplab.settings import read_settings; \
+		read_settings().base_url or sys.exit('Name a real model first: see docs/providers.md')"
+	LOOPLAB_STATIC=1 "$(BIN)/python" -m pytest -o addopts= --nbval-lax --nbval-current-env \
+		$(filter course/lessons/%,$(NOTEBOOKS)) $(ARGS)
 
 demo: setup ## grade a generated sample class
 	"$(BIN)/loopgrader" demo demo

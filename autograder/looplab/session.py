@@ -3,11 +3,13 @@
 import os
 import sys
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from looplab.drawing import draw_offline
 from looplab.host import ipython_shell, is_grading, print_safely
 from looplab.i18n import _, use_edition
+from looplab.tokenizer import count_tokens
 
 if TYPE_CHECKING:
     from looplab.settings import Settings
@@ -34,8 +36,10 @@ def setup(edition: str = "en") -> None:
 
         watch(shell)
 
+    from looplab.model.respond import use_scenarios
     from looplab.settings import Settings, hidden_secrets, read_settings
 
+    use_scenarios(Path.cwd() / "scenarios")
     _restore_environment()
     settings = Settings()
     secrets = hidden_secrets(read_file=False)
@@ -49,12 +53,14 @@ def setup(edition: str = "en") -> None:
 
 
 def _apply(settings: "Settings", secrets: dict[str, str | None]) -> None:
-    direct = settings.provider == "openai" and not settings.model
+    is_openai = settings.provider == "openai"
+    direct = is_openai and not (settings.model or settings.embedding_model)
+    count_tokens(is_openai)
     hidden = _TRACING if direct else ("OPENAI_", *_TRACING)
     wanted = secrets | {name: None for name in os.environ if name.startswith(hidden)}
     url = settings.base_url
-    if not url or settings.model:
-        url = _endpoint_url(settings.base_url, settings.model)
+    if not direct:
+        url = _endpoint_url(url, settings.model, settings.embedding_model, is_openai)
     wanted.update(
         OPENAI_API_KEY=settings.key or DUMMY_KEY, OPENAI_API_BASE=url, OPENAI_BASE_URL=url
     )
@@ -92,10 +98,10 @@ def _set(name: str, value: str | None) -> None:
 
 
 @cache
-def _endpoint_url(base_url: str, model: str) -> str:
+def _endpoint_url(base_url: str, model: str, embedding_model: str, is_openai: bool) -> str:
     from looplab.model.endpoint import Endpoint, Upstream
 
-    return Endpoint(Upstream(base_url, model) if base_url else None).url
+    return Endpoint(Upstream(base_url, model, embedding_model, is_openai) if base_url else None).url
 
 
 def _announcement(settings: "Settings") -> str:

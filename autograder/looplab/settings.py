@@ -25,6 +25,7 @@ class Settings(NamedTuple):
     model: str = ""
     key: str = ""
     langsmith: dict[str, str] | None = None  # its variables, when tracing is wanted
+    embedding_model: str = ""
 
 
 def read_settings() -> Settings:
@@ -37,17 +38,18 @@ def read_settings() -> Settings:
     if values.get("LOOPLAB_LANGSMITH", "").lower() in _YES:
         _required(values, "LANGSMITH_API_KEY")
         langsmith = {name: text for name, text in values.items() if name.startswith("LANGSMITH_")}
-    model = values.get("LOOPLAB_MODEL", "")
+    model, embedder = values.get("LOOPLAB_MODEL", ""), values.get("LOOPLAB_EMBEDDING_MODEL", "")
     if provider == "openai":
         if values.get("LOOPLAB_BASE_URL"):
             raise ValueError(_("To use LOOPLAB_BASE_URL, set LOOPLAB_PROVIDER=compatible in .env."))
         key = _required(values, "OPENAI_API_KEY")
-        return Settings(provider, "https://api.openai.com/v1", model, key, langsmith)
+        return Settings(provider, "https://api.openai.com/v1", model, key, langsmith, embedder)
     if provider == "compatible":
         base_url = _required(values, "LOOPLAB_BASE_URL").rstrip("/")
         if not base_url.startswith(("http://", "https://")):
             raise ValueError(_("LOOPLAB_BASE_URL must start with http:// or https://."))
-        return Settings(provider, base_url, model, values.get("LOOPLAB_API_KEY", ""), langsmith)
+        key = values.get("LOOPLAB_API_KEY", "")
+        return Settings(provider, base_url, model, key, langsmith, embedder)
     return Settings(langsmith=langsmith)
 
 

@@ -18,7 +18,10 @@ class Filters(BaseModel):
     """What the user wants from an activity. Leave out whatever they do not say."""
 
     city: str | None = Field(None, description="The city, without its country")
-    category: Literal["food", "culture", "nature"] | None = None
+    category: Literal["food", "culture", "nature"] | None = Field(
+        None,
+        description="food: a dinner, lunch or tasting; culture: a museum or tour; nature: a hike or walk",
+    )
     max_price: float | None = Field(None, ge=0, description="The highest price, in dollars")
 
 

@@ -11,7 +11,7 @@ looplab.setup()
 database, thread_id, message = sys.argv[1:]
 
 with SqliteSaver.from_conn_string(database) as checkpointer:
-    agent = create_agent("openai:gpt-4.1-mini", checkpointer=checkpointer)
+    agent = create_agent("openai:gpt-5.4-mini", checkpointer=checkpointer)
     result = agent.invoke(
         {"messages": [("user", message)]}, {"configurable": {"thread_id": thread_id}}
     )

@@ -8,4 +8,4 @@ import looplab
 looplab.setup()
 
 # No checkpointer: the LangGraph server brings its own.
-graph = build_finder(init_chat_model("openai:gpt-4.1-mini"))
+graph = build_finder(init_chat_model("openai:gpt-5.4-mini"))

@@ -1,4 +1,4 @@
-"""A Chat Completions server on loopback, so that lessons can use the real OpenAI client."""
+"""An OpenAI-compatible server on loopback, so that lessons can use the real OpenAI client."""
 
 import json
 import time
@@ -9,11 +9,14 @@ from socketserver import ThreadingTCPServer
 from threading import Thread
 from typing import Any, NamedTuple
 
-from looplab.model import ProviderError, failure, wire
-from looplab.model.chat import Json
+from looplab.model.apis import completions, responses
+from looplab.model.exchange.chat import Chat, Json, Reply
+from looplab.model.exchange.errors import ProviderError, failure
 from looplab.model.respond import latency, respond
 
 MAX_REQUEST_BYTES = 16 * 2**20
+ROUTES = ("/v1/chat/completions", "/v1/responses", "/v1/embeddings")
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError, ArithmeticError, RecursionError)
 
 
 class Upstream(NamedTuple):
@@ -21,6 +24,8 @@ class Upstream(NamedTuple):
 
     base_url: str
     model: str
+    embedding_model: str = ""
+    is_openai: bool = False
 
 
 class Endpoint(ThreadingTCPServer):
@@ -51,12 +56,18 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         try:
             body = self._body()
-            if self.server.upstream:
+            if self.path.endswith("embeddings"):
+                self._embed(body, self.server.upstream)
+            elif self.server.upstream:
                 self._relay(body, self.server.upstream)
             else:
-                self._complete(body)
+                self._simulate(body)
         except ProviderError as error:
-            self._send_json(error.status, wire.error_body(error))
+            self._send_error(error)
+        except KeyError as error:
+            self._send_error(ProviderError(f"Missing required parameter: {error}."))
+        except _MALFORMED as error:
+            self._send_error(ProviderError(f"The simulator cannot read this request: {error!r}"))
 
     do_GET = do_POST
 
@@ -70,41 +81,89 @@ class _Handler(BaseHTTPRequestHandler):
             limit = MAX_REQUEST_BYTES // 2**20
             raise ProviderError(f"Request too large: the limit is {limit} MiB.", "too_large")
         raw = self.rfile.read(length)
-        if (self.command, self.path) != ("POST", "/v1/chat/completions"):
-            raise ProviderError("This server has only POST /v1/chat/completions.", "not_found")
-        return wire.parse_body(raw)
+        if self.command != "POST" or self.path not in ROUTES:
+            raise ProviderError(f"This server has only POST {', '.join(ROUTES)}.", "not_found")
+        try:
+            body = json.loads(raw)
+        except (ValueError, RecursionError) as error:
+            raise ProviderError("We could not parse the JSON body of your request.") from error
+        if not isinstance(body, dict):
+            raise ProviderError("The body of your request must be a JSON object.")
+        return body
 
-    def _complete(self, body: Json) -> None:
-        chat = wire.chat_of(body)
+    @property
+    def _is_responses(self) -> bool:
+        return self.path.endswith("responses")
+
+    @property
+    def _key(self) -> str:
+        return self.headers.get("Authorization", "").removeprefix("Bearer ")
+
+    def _simulate(self, body: Json) -> None:
+        chat = completions.chat_of(responses.as_completion(body) if self._is_responses else body)
         # The OpenAI client numbers its attempts, so even this failure needs no counter here.
         if chat.model.endswith("flaky") and self.headers.get("X-Stainless-Retry-Count") == "0":
             raise failure("server")
         time.sleep(latency(chat))
-        try:
-            reply = respond(chat)
-        except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
-            raise ProviderError(f"The simulator cannot read this request: {error!r}") from error
-        if body.get("stream"):
-            self._send_stream(200, "text/event-stream", wire.events(chat, reply, body))
+        self._send_reply(chat, respond(chat), body)
+
+    def _embed(self, body: Json, upstream: Upstream | None) -> None:
+        from looplab.model.apis import embeddings
+
+        if upstream and (upstream.embedding_model or upstream.is_openai):
+            self._forward(upstream, body | {"model": upstream.embedding_model or body["model"]})
         else:
-            self._send_json(200, wire.completion(chat, reply))
+            self._send_json(200, embeddings.answer(body))
 
     def _relay(self, body: Json, upstream: Upstream) -> None:
-        import httpx
+        """The client chose its API by the name in the cell. The real model may need the other."""
+        from looplab.model import relay
 
+        body = body | {"model": upstream.model or body["model"]}
+        if self._is_responses:
+            if self._forward(upstream, body, unless_missing=not upstream.is_openai):
+                return
+        elif not relay.needs_responses(body):
+            self._forward(upstream, relay.adapted(body, upstream.is_openai))
+            return
+        request = responses.as_completion(body) if self._is_responses else body
         try:
-            with httpx.stream(
-                "POST",
-                f"{upstream.base_url}/chat/completions",
-                json=body | {"model": upstream.model},
-                headers={"Authorization": self.headers.get("Authorization", "")},
-                timeout=600,
-            ) as answer:
-                kind = answer.headers.get("Content-Type", "application/json")
-                self._send_stream(answer.status_code, kind, answer.iter_bytes())
-        except httpx.HTTPError as error:
-            self.close_connection = True
-            raise ProviderError(f"No answer from {upstream.base_url}: {error}", "server") from error
+            reply = relay.by_other_api(
+                upstream.base_url, self._key, request, responses=not self._is_responses
+            )
+        except relay.Refused as refusal:
+            self._send_stream(*refusal.answer)
+        else:
+            self._send_reply(completions.chat_of(request), reply, body)
+
+    def _forward(self, upstream: Upstream, body: Json, *, unless_missing: bool = False) -> bool:
+        from looplab.model import relay
+
+        self.close_connection = True  # the only way left to report a failure in mid-stream
+        url = upstream.base_url + self.path.removeprefix("/v1")
+        with relay.forward(url, self._key, body) as answer:
+            if unless_missing and answer.status in (404, 405, 501):
+                return False
+            self._send_stream(*answer)
+        return True
+
+    def _send_reply(self, chat: Chat, reply: Reply, body: Json) -> None:
+        api = responses if self._is_responses else completions
+        if body.get("stream"):
+            headers = {"Content-Type": "text/event-stream"}
+            self._send_stream(200, headers, api.events(chat, reply, body))
+        else:
+            self._send_json(200, api.whole(chat, reply))
+
+    def _send_error(self, error: ProviderError) -> None:
+        kind = "server_error" if error.status >= 500 else "invalid_request_error"
+        details = {"message": str(error), "type": kind, "param": None, "code": error.code}
+        self._send_json(error.status, {"error": details})
+
+    def end_headers(self) -> None:
+        if self.close_connection:
+            self.send_header("Connection", "close")
+        super().end_headers()
 
     def _send_json(self, status: int, body: Json) -> None:
         data = json.dumps(body).encode()
@@ -115,9 +174,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    def _send_stream(self, status: int, content_type: str, blocks: Iterable[bytes]) -> None:
+    def _send_stream(self, status: int, headers: dict[str, str], blocks: Iterable[bytes]) -> None:
         self.send_response(status)
-        self.send_header("Content-Type", content_type)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
         for block in filter(None, blocks):

@@ -19,8 +19,8 @@ from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, Field
 
-from looplab.model.chat import Chat, Json
-from looplab.model.respond import latency, pieces, respond, usage
+from looplab.model.exchange.chat import Chat, Json, Reply
+from looplab.model.respond import latency, respond
 from looplab.model.script import Script
 from looplab.trace import trace_of
 
@@ -103,7 +103,7 @@ class FakeModel(BaseChatModel):
         **kwargs: Any,
     ) -> Iterator[ChatGenerationChunk]:
         whole = self._reply(messages, stop, kwargs)
-        for piece in pieces(whole.text):
+        for piece in Reply(whole.text).pieces:
             yield ChatGenerationChunk(message=AIMessageChunk(content=piece))
         calls = [
             tool_call_chunk(
@@ -130,7 +130,7 @@ class FakeModel(BaseChatModel):
         if seconds := latency(chat):
             time.sleep(seconds)
         reply = respond(chat, self.script)
-        read, written = usage(chat, reply)
+        read, written = reply.input_tokens, reply.output_tokens
         return AIMessage(
             reply.text,
             tool_calls=reply.calls,

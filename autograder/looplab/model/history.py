@@ -1,6 +1,6 @@
 """The histories that a strict provider refuses. The model and the checks both ask here."""
 
-from looplab.model import ProviderError
+from looplab.model.exchange.errors import ProviderError
 from looplab.trace import Trace
 
 _UNANSWERED = (

@@ -2,16 +2,17 @@
 
 import itertools
 import json
-import re
+from pathlib import Path
 
-from looplab.model import failure
-from looplab.model.chat import Chat, Reply
+from looplab.model.exchange.chat import Chat, Reply
+from looplab.model.exchange.errors import failure
 from looplab.model.history import validate
 from looplab.model.script import Script, play
 
 CHARACTERS_PER_TOKEN = 4
 SLOW_SECONDS = 0.3
 _FAILING = {"rate-limited": "rate_limit", "broken": "server", "timeout": "timeout"}
+_scenarios: Path | None = None
 
 
 def respond(chat: Chat, script: Script | None = None) -> Reply:
@@ -19,14 +20,26 @@ def respond(chat: Chat, script: Script | None = None) -> Reply:
     for suffix, code in _FAILING.items():
         if chat.model.endswith(suffix):
             raise failure(code)
-    if script is None:
-        from looplab.model.reading import read  # grading never pays for its patterns
-
-        reply = read(chat)
-    else:
-        reply = play(script, chat)
+    reply = _decide(chat) if script is None else play(script, chat)
     _number_calls(reply, chat)
     _cut(reply, chat)
+    _count_tokens(reply, chat)
+    return reply
+
+
+def use_scenarios(folder: Path | None) -> None:
+    global _scenarios
+    _scenarios = folder
+
+
+def _decide(chat: Chat) -> Reply:
+    # Imported late, so that neither grading nor setup() pays for them.
+    from looplab.model.scenarios import script_for
+    from looplab.model.skills.order import decide
+
+    script = script_for(chat, _scenarios) if _scenarios and not chat.schema else None
+    reply = play(script, chat) if script else decide(chat)
+    reply.calls = reply.calls if chat.parallel or script else reply.calls[:1]
     return reply
 
 
@@ -35,18 +48,13 @@ def latency(chat: Chat) -> float:
     return SLOW_SECONDS if chat.model.endswith("slow") else 0
 
 
-def pieces(text: str) -> list[str]:
-    """The chunks of a streamed text: a word each, with the space before it."""
-    return re.findall(r"\s*\S+|\s+", text)
-
-
-def usage(chat: Chat, reply: Reply) -> tuple[int, int]:
-    """Tokens in and out. What is read counts by length; what is written, by streamed chunk."""
+def _count_tokens(reply: Reply, chat: Chat) -> None:
+    """What is read counts by length; what is written, by streamed chunk."""
     sent = sum(len(line.text) + 16 + 40 * len(line.calls) for line in chat.messages)
     sent += sum(len(tool.get("description") or "") + 120 for tool in chat.tools)
     arguments = sum(len(json.dumps(call["args"])) + len(call["name"]) for call in reply.calls)
-    written = len(pieces(reply.text)) + arguments // CHARACTERS_PER_TOKEN
-    return sent // CHARACTERS_PER_TOKEN, written
+    reply.input_tokens = sent // CHARACTERS_PER_TOKEN
+    reply.output_tokens = len(reply.pieces) + arguments // CHARACTERS_PER_TOKEN
 
 
 def _number_calls(reply: Reply, chat: Chat) -> None:
@@ -63,6 +71,6 @@ def _number_calls(reply: Reply, chat: Chat) -> None:
 def _cut(reply: Reply, chat: Chat) -> None:
     for stop in filter(None, chat.stop):
         reply.text = reply.text.partition(stop)[0]
-    if chat.max_tokens and len(words := pieces(reply.text)) > chat.max_tokens:
+    if chat.max_tokens and len(words := reply.pieces) > chat.max_tokens:
         reply.text = "".join(words[: chat.max_tokens])
         reply.finish_reason = "length"

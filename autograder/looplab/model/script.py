@@ -1,12 +1,12 @@
 """Deciding by script: turns given as JSON data, which may quote the real tool results."""
 
-import json
 import re
 from string import Template
 from typing import Any
 
-from looplab.model import failure
-from looplab.model.chat import Chat, Json, Reply, parameters
+from looplab.i18n import current_edition
+from looplab.model.exchange.chat import Chat, Json, Reply, parameters
+from looplab.model.exchange.errors import failure
 from looplab.model.figures import figure
 
 Turn = str | Json | list[Json]
@@ -27,7 +27,7 @@ def play(script: Script, chat: Chat) -> Reply:
     if "error" in turn:
         raise failure(turn["error"])
     if "data" in turn:
-        return structured(_quote(turn["data"], chat), chat)
+        return chat.deliver(_quote(turn["data"], chat))
     wanted = turn.get("calls", [])
     calls = [_bound(one, chat) for one in wanted if one.get("force") or chat.tool(one["tool"])]
     if wanted and not calls:
@@ -35,19 +35,16 @@ def play(script: Script, chat: Chat) -> Reply:
     return Reply(_quote(turn.get("say", ""), chat), calls)
 
 
-def structured(data: Any, chat: Chat) -> Reply:
-    """Deliver data the way the caller asked for it: as a tool call, or as JSON text."""
-    if chat.answer_tool and not chat.wants_json:
-        return Reply(calls=[{"name": chat.answer_tool["name"], "args": data}])
-    return Reply(json.dumps(data, ensure_ascii=False))
+def tools_in(turns: list[Turn]) -> set[str]:
+    return {one["tool"] for turn in turns for one in _spelt_out(turn).get("calls", ())}
 
 
 def _apology(phrase: str, chat: Chat, **values: str) -> Reply:
-    # Imported late, since `reading` imports this module.
-    from looplab.model.reading.phrases import say
-    from looplab.model.reading.words import language_of
+    # Imported late: grading plays scripts, and should not pay for a vocabulary.
+    from looplab.model.language.phrases import say
+    from looplab.model.language.words import attended, language_of
 
-    return Reply(say(phrase, language_of(chat.question) or "en", **values))
+    return Reply(say(phrase, language_of(attended(chat.question)) or current_edition(), **values))
 
 
 def _spelt_out(turn: Turn) -> Json:

@@ -94,7 +94,7 @@ from langchain.agents import create_agent
 def clima(ciudad: str) -> str:
     "El tiempo."
     return "22°C"
-state = create_agent("openai:gpt-4.1-mini", [clima]).invoke(
+state = create_agent("openai:gpt-5.4-mini", [clima]).invoke(
     {"messages": ["¿Qué tiempo hace en São Paulo?"]}
 )
 assert state["messages"][-1].text.endswith("São Paulo: 22°C.")
@@ -110,13 +110,13 @@ assert state["messages"][-1].text.endswith("São Paulo: 22°C.")
 @pytest.mark.parametrize("streaming", [False, True])
 @pytest.mark.parametrize(
     ("extra", "key", "model"),
-    [("", DUMMY_KEY, "gpt-4.1-mini"), ("LOOPLAB_MODEL=qwen3\nLOOPLAB_API_KEY=k", "k", "qwen3")],
+    [("", DUMMY_KEY, "gpt-5.4-mini"), ("LOOPLAB_MODEL=qwen3\nLOOPLAB_API_KEY=k", "k", "qwen3")],
 )
 def test_the_opt_in_reaches_another_server(workspace, server, extra, key, model, streaming):
     os.environ["OPENAI_API_KEY"] = KEY
     write_env(workspace, f"LOOPLAB_PROVIDER=compatible\nLOOPLAB_BASE_URL={server.url}/v1\n{extra}")
     looplab.setup()
-    assert ChatOpenAI(model="gpt-4.1-mini", streaming=streaming).invoke("Hello").text == "real"
+    assert ChatOpenAI(model="gpt-5.4-mini", streaming=streaming).invoke("Hello").text == "real"
     assert server.seen == [("/v1/chat/completions", f"Bearer {key}", model)]
 
 

@@ -14,7 +14,7 @@ from looplab import FakeModel
 
 METHODS = ["function_calling", "json_schema", "json_mode"]
 REQUEST = "something outdoors in Lima under 20 dollars"
-PROMPT = ("system", "Reply in JSON with the keys city, category, max_price and indoor.")
+PROMPT = ("system", "Reply in JSON with the keys city, category, max_price and indoor (boolean).")
 
 
 class Category(Enum):
@@ -25,9 +25,11 @@ class Category(Enum):
 
 class Filters(BaseModel):
     city: str | None = None
-    category: Category | None = None
+    category: Category | None = Field(
+        None, description="food: eat; culture: museum, museo; nature: hike"
+    )
     max_price: float | None = Field(None, le=500, description="The most it may cost")
-    indoor: bool | None = None
+    indoor: bool | None = Field(None, description="true: bajo techo; false: al aire libre")
 
 
 WANTED = Filters(city="Lima", max_price=20, indoor=False)
@@ -36,7 +38,7 @@ WANTED = Filters(city="Lima", max_price=20, indoor=False)
 @pytest.fixture(params=["direct", "endpoint"])
 def model(request, workspace):
     looplab.setup()
-    return FakeModel() if request.param == "direct" else ChatOpenAI(model="gpt-4.1-mini")
+    return FakeModel() if request.param == "direct" else ChatOpenAI(model="gpt-5.4-mini")
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -67,6 +69,8 @@ def test_an_agent_uses_its_tools_and_then_fills_the_schema(model, strategy):
         ("Algo bajo techo en Ciudad de México", Filters(city="Ciudad de México", indoor=True)),
         ("Anything fun to do for kids?", Filters()),
         ("Surprise me", Filters()),
+        ("algo que no cueste más de 20 dólares", Filters(max_price=20)),
+        ("something over 20 dollars", Filters()),
         ("Lima", Filters(city="Lima")),
     ],
 )
@@ -94,6 +98,44 @@ def test_other_schemas_are_filled_by_name_and_description():
         "hobbies": ["chess", "running"],
         "languages": ["Go", "Rust"],
     }
+
+
+class Address(BaseModel):
+    city: str
+
+
+class Contact(BaseModel):
+    name: str
+    age: int | None = None
+    email: str | None = None
+
+
+class Resident(Contact):
+    address: Address
+    parent: "Resident | None" = None
+
+
+class Team(BaseModel):
+    members: list[Contact]
+
+
+@pytest.mark.parametrize("method", METHODS[:2])
+def test_nested_schemas(model, method):
+    text = "Extract the contact: John Doe, john@example.com, lives in Quito"
+    resident = model.with_structured_output(Resident, method=method).invoke(text)
+    assert resident == Resident(
+        name="John Doe", email="john@example.com", address={"city": "Quito"}
+    )
+    team = model.with_structured_output(Team, method=method).invoke("Ana is 31 and Luis is 25")
+    assert team.members == [Contact(name="Ana", age=31), Contact(name="Luis", age=25)]
+
+
+@pytest.mark.parametrize(
+    "asked", ["Answer in JSON with `name` and `age` keys.", "Responde en JSON con name y age."]
+)
+def test_json_mode_gives_the_keys_asked_for(asked):
+    parse = FakeModel().with_structured_output(None, method="json_mode")
+    assert parse.invoke([("system", asked), "Ana is 31"]) == {"name": "Ana", "age": 31}
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -2,10 +2,11 @@
 
 from langchain.agents import create_agent
 from langchain.tools import tool
+from langchain_core.tools import StructuredTool
 from simpleeval import simple_eval
 
 from looplab import FakeModel
-from looplab.model.reading.words import fold
+from looplab.text import fold
 
 FACTS = {
     "japan": "Japan has 125 million inhabitants.",
@@ -56,3 +57,14 @@ def calls_in(messages):
         if m.type == "ai" and m.tool_calls
     ]
     return " → ".join(rounds) or "none"
+
+
+def tool_like(name, description, result="47", /, **types):
+    """A tool whose parameters are all required. Each has a type's name, or a schema."""
+    properties = {key: {"type": one} if isinstance(one, str) else one for key, one in types.items()}
+    return StructuredTool(
+        name=name,
+        description=description,
+        args_schema={"type": "object", "properties": properties, "required": list(types)},
+        func=result if callable(result) else lambda **_: result,
+    )

@@ -1,5 +1,7 @@
 """A request and its reply as plain data, the same for `FakeModel` and for the endpoint."""
 
+import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +24,13 @@ class Reply:
     text: str = ""
     calls: list[Json] = field(default_factory=list)
     finish_reason: str = "stop"
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def pieces(self) -> list[str]:
+        """The chunks of its text in a stream: a word each, with the space before it."""
+        return re.findall(r"\s*\S+|\s+", self.text)
 
 
 @dataclass
@@ -68,18 +77,22 @@ class Chat:
     @cached_property
     def results(self) -> list[Result]:
         """What the tools gave since the question, in the order of their calls."""
-        results: list[Result] = []
-        texts: dict[str, str] = {}
-        for message in reversed(self.since_question):
-            if message.role == "tool":
-                texts[message.call_id] = message.text
-            for call in reversed(message.calls):
-                results.append(Result(call.name, call.args, texts[call.id]))
-        return results[::-1]
+        return _results(self.since_question)
+
+    @property
+    def previous_results(self) -> list[Result]:
+        """What they gave for the question before."""
+        before = self.messages[: max(self.asked_at, 0)]
+        asked = max((at for at, one in enumerate(before) if one.role == "human"), default=0)
+        return _results(before[asked:])
 
     @cached_property
-    def reply_id(self) -> str:
-        return f"chatcmpl-{uuid4()}"
+    def id(self) -> str:
+        # LangGraph replaces a message whose id it has seen, so each reply needs one of its own.
+        return uuid4().hex
+
+    def may_call(self, tool: Json) -> bool:
+        return self.tool_choice in ("auto", "required", tool["name"])
 
     def tool(self, name: str) -> Json | None:
         return next((tool for tool in self.tools if tool["name"] == name), None)
@@ -105,6 +118,23 @@ class Chat:
         """The JSON schema that structured output asks for."""
         holder = (self.response_format or {}).get("json_schema") or self.answer_tool or {}
         return holder.get("schema", holder.get("parameters"))
+
+    def deliver(self, data: Any) -> Reply:
+        """Data the way the caller asked for it: as a tool call, or as JSON text."""
+        if self.answer_tool and not self.wants_json:
+            return Reply(calls=[{"name": self.answer_tool["name"], "args": data}])
+        return Reply(json.dumps(data, ensure_ascii=False))
+
+
+def _results(messages: Trace) -> list[Result]:
+    results: list[Result] = []
+    texts: dict[str, str] = {}
+    for message in reversed(messages):
+        if message.role == "tool":
+            texts[message.call_id] = message.text
+        for call in reversed(message.calls):
+            results.append(Result(call.name, call.args, texts[call.id]))
+    return results[::-1]
 
 
 def parameters(tool: Json) -> dict[str, Json]:

@@ -1,0 +1,1 @@
+"""A request, its reply and its failures as plain data, whichever way they travel."""

@@ -1,0 +1,1 @@
+"""What the simulator can do with no script. `order` tries the skills in turn."""
