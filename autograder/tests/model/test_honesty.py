@@ -94,6 +94,25 @@ def test_only_a_look_up_passes_over_idle_words_and_it_says_so():
     assert calls_in(run("Can you cancel order 42 for a laugh?", OWN)) == "none"
 
 
+@pytest.mark.parametrize("question", ["Greet Ana", "Saluda a Ana", "Say hello to Ana"])
+def test_small_talk_gives_way_to_a_tool(question):
+    greet = tool_like("greet", "Greet a person by name.", name="string")
+    assert calls_in(run(question, [greet])) == "greet(Ana)"
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "question"),
+    [
+        ("open_door", "Open a door.", "Is door B2 open?"),
+        ("update_order", "Update an order.", "Any update on order B2?"),
+        ("return_item", "Return an item to the shop.", "What is item B2?"),
+        ("refund", "Give a customer money back for an order.", "Where is the refund for order B2?"),
+    ],
+)
+def test_a_question_never_sets_off_an_action(name, description, question):
+    assert calls_in(run(question, [tool_like(name, description, id="string")])) == "none"
+
+
 def test_a_question_does_not_repeat_an_action():
     history = run("Cancel order 42", OWN)
     assert calls_in(run("What about 43?", OWN, history=history)[len(history) :]) == "none"

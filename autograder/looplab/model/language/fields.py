@@ -88,8 +88,9 @@ class Field:
         wrong_way = self.side and value.cue & _SIDES.keys() - {self.side}
         if wrong_way or self.options or self.item.type == "object":
             return 0
-        labels = min(len(value.before & self.named - _BOUNDS), 2)
-        kind = self._number_fit(value) if self.numeric else self._text_fit(value, bool(labels))
+        beside = value.before if self.numeric else value.before | value.unit  # "high priority"
+        labels = min(len(beside & self.named - _BOUNDS), 2)
+        kind = self._number_fit(value) if self.numeric else self._text_fit(value)
         hints = bool(value.before & self.about - self.named) + 3 * (self.side in value.cue)
         return kind and kind + self.required + 2 * labels + hints + bool(self.cue & value.cue)
 
@@ -109,7 +110,7 @@ class Field:
             return int(not self.about & {"money", "people", "age", "percent", "count"})
         return 3 * ("count" in self.about) if value.unit else 1 + 3 * bool(bound)
 
-    def _text_fit(self, value: Word, labelled: bool) -> int:
+    def _text_fit(self, value: Word) -> int:
         role, kind = self.role, value.kind
         if kind == "quote":
             return 3 if role in ("prose", "title", "") else 1
@@ -118,19 +119,17 @@ class Field:
         if kind == role:
             return 0 if self.name in ("country", "pais") and not is_country(value.text) else 4
         if kind == "number":
-            is_taken = kind in _TAKES.get(role, ()) or (labelled and not role)
+            follows_noun = any(sense[0] == "~" for sense in value.before) and not value.cue
+            is_taken = kind in _TAKES.get(role, ()) or (follows_noun and not (role or value.unit))
             return int(is_taken and not value.unit & {"a_unit", "money", "people", "percent"})
         if kind not in _TAKES.get(role, ()):
             return 0
         if role == "place":
             return 3 if value.cue & {"@in", "@to"} else int(kind != "plain" or bool(value.cue))
         if role == "person" and kind == "plain":
-            return int(
-                "@to" in value.cue
-                or bool(
-                    value.before & v.EFFECTS.keys() and not value.before & {"@article", *value.cue}
-                )
-            )
+            after_verb = value.before & v.EFFECTS.keys() and "@article" not in value.before
+            cues = {"@to"} if self.side else {"@to", "@from", "@of"}
+            return int(bool(value.cue & cues if value.cue else after_verb))
         if role == "person" or "name" in self.named:
             return 0 if "@in" in value.cue else 1 + 2 * (kind != "plain")
         return 1

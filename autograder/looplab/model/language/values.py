@@ -108,7 +108,11 @@ def _end_of_name(text: str, words: Words, at: int, known: Set[str]) -> int:
         following = words[step]
         if word.proper or (word.opens and second.proper and may_open):
             is_apart = following.has(*v.TOPICS, "a_unit", "a_currency") or following.text.isupper()
-            is_part = is_unknown(following) or following.key == "este" or step == end
+            is_part = (
+                is_unknown(following)
+                or following.key == "este"
+                or (step == end and not following.small)
+            )
             goes_on = following.proper and is_part and not is_apart
         elif step > end:  # "punta del este" goes on, and "lima de hoy" does not
             is_part = (is_unknown(following) and not following.proper) or following.key == "este"
@@ -118,7 +122,8 @@ def _end_of_name(text: str, words: Words, at: int, known: Set[str]) -> int:
         if not (goes_on or (step == end and following.key in ("city", "town"))) or following.opens:
             break
         end = step + 1
-    return end
+    owns_nothing = all(word.has("@joint") for word in words[end + 1 : end + 2])  # St. John's
+    return end + (owns_nothing and [word.key for word in words[end : end + 1]] == ["'s"])
 
 
 def _kind_of_name(
@@ -136,10 +141,14 @@ def _kind_of_name(
     if capital or (words[at].opens and name.istitle() and senses_in(after) & {"@be", "@joint"}):
         return "name"
     awaits_verb = any(word.key in ("does", "do") for word in before)
+    awaits_verb |= [word.key for word in before] == ["how_much", "is"] and bool(after)
     if any(word.has(*known) and not word.small for word in after):
-        modifies = senses_in(before[-1:]) & {"@article", "@filler", "count"} and not name.endswith(
-            "est"
-        )  # a pie recipe
+        modifies = senses_in(before[-1:]) & {
+            "@article",
+            "@filler",
+            "@of",
+            "count",
+        } and not name.endswith("est")  # a pie recipe
         return "plain" if awaits_verb or modifies else "stray"
     is_verdict = before and before[0].has("@be") and before[-1].has(*known)  # is the price fair
     holds_verb = awaits_verb and not after and end - at > 1

@@ -164,6 +164,9 @@ EFFECTS = {
     "| registra mete inicia guarda guardar anota apunta recuerda anade anadir agrega agregar pon "
     "poner crea crear programa agenda",
     "delete": "delete remove erase | borra borrar elimina eliminar quita",
+    "change": "change update modify edit | cambia actualiza modifica edita",
+    "refund": "refund return | reembolsa devolver",
+    "open": "open check_in check_out | abre abrir",
     "cancel": "cancel | cancela anula",
     "roll": "roll throw flip toss | lanza lanzar tira tirar",
 }
@@ -196,10 +199,11 @@ OTHERS = {
     "negative": "negative bad awful terrible hate horrible | negativo malo mala odio",
     "saying": "saying that_says | diciendo diciendole diciendo_que diciendole_que que_diga "
     "que_dice",
-    "hello": "hello hi hey greet good_morning good_afternoon good_evening | hola saluda buenas "
-    "buenos_dias buenas_tardes buenas_noches",
+    "hello": "hello hi hey greet say_hello say_hi good_morning good_afternoon good_evening | hola "
+    "saluda buenas buenos_dias buenas_tardes buenas_noches",
     "how_are_you": "how_are_you how_are_you_doing | como_estas que_tal",
-    "identity": "who_are_you what_are_you what_can_you_do | quien_eres que_eres que_puedes_hacer",
+    "identity": "who_are_you what_is_your_name what_'s_your_name what_are_you what_can_you_do | "
+    "quien_eres como_te_llamas que_eres que_puedes_hacer",
     "thanks": "thanks thank_you thanks_a_lot thank_you_very_much | gracias muchas_gracias",
     "goodbye": "bye goodbye see_you | adios hasta_luego chao",
     "joke": "joke | chiste cuentame_un_chiste",

@@ -74,7 +74,7 @@ class Word:
     # Only on a value, once `with_values` has found it:
     cue: frozenset[str] = frozenset()  # the senses of the preposition before it
     before: frozenset[str] = frozenset()  # those of the words that lead up to it
-    unit: frozenset[str] = frozenset()  # those of the noun that it counts
+    unit: frozenset[str] = frozenset()  # those of the noun after it, which a number counts
     listed: bool = False  # it carries on a list
 
     def has(self, *senses: str) -> bool:
@@ -86,7 +86,7 @@ class Word:
 
     @property
     def small(self) -> bool:
-        return self.has(*v.SMALL) and not self.proper
+        return self.has("@filler", "@polite") or (self.has(*v.SMALL) and not self.proper)
 
 
 Words = Sequence[Word]

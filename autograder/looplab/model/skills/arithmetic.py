@@ -27,8 +27,8 @@ _RULES = [
         (f"{word} (?:of )?X", f"{{0}} / {n}")
         for word, n in [("half", 2), ("third", 3), ("quarter", 4)]
     ),
-    ("double (?:of )?X|X double", "{0} * 2"),
-    ("triple (?:of )?X|X triple", "{0} * 3"),
+    ("double (?:of )?X", "{0} * 2"),
+    ("triple (?:of )?X", "{0} * 3"),
     ("subtract X of X", "{1} - {0}"),
     (f"(?:difference|subtract) {_OF}X (?:,|minus) X", "{0} - {1}"),
     (f"divide {_OF}X (?:,|of|over|times) X", "{0} / {1}"),

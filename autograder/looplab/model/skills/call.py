@@ -96,11 +96,16 @@ def _calls(work: Work, tool: Tool, words: Words, like: Json) -> list[Json]:
     several = [field for field, items in data.items() if items[1:] and not field.is_list]
     # 40 to each of two people, or between them?
     is_unclear = several[1:] or any((tool.acts and tool.numbers) or one.options for one in several)
+    # Is "large pepperoni" one topping, or a size and a topping?
+    has_room = any(
+        not (one in data or one.role or one.numeric or one.options) for one in tool.fields
+    )
+    may_be_two = has_room and any(w.kind == "plain" and " " in w.text for w in words)
     # An action repeats nothing unsaid of the one before it.
     restated = {one.name for one in tool.fields if one in data or one.role == "currency"}
     is_partial = like and (not data or (tool.acts and like.keys() - restated))
     defines = not data and [word.key for word in words[:3]] == ["what", "is", "a"]
-    if missing or unread or not sure or is_unclear or is_partial or defines:
+    if missing or unread or not sure or is_unclear or may_be_two or is_partial or defines:
         return []
     args = {field: items if field.is_list else items[0] for field, items in data.items()}
     variants = [args | {field: item} for field in several for item in data[field]] or [args]
@@ -133,8 +138,8 @@ def _is_accounted(
         is_second = senses_in(later[:1]) & {"@get", "@ask", *tool.verbs}
         leads_on = not is_second or (tool.harmless and not asked_yet)  # "I weigh 70 kg. What is..."
         return leads_on and any(not one.small for one in later)
-    if word.key in ("next", "proximos"):  # the next 7 days
-        return any(one.kind == "number" for one in later[:1])
+    if word.key in ("next", "proximo", "proximos"):  # the next 7 days
+        return word.has(*known) or any(one.kind == "number" for one in later[:1])
     if word.key in ("without", "sin"):
         return any(field.type == "boolean" and field.chosen(later[:1]) for field in data)
     if word.has("@me") or word.key in (*_MODALS, "if", "si"):  # "What is my BMI if I weigh 70 kg?"
@@ -147,6 +152,8 @@ def _is_accounted(
         return any(word.has(*field.about) for field in data)
     if word.kind == "plain" and "pay" in tool.verbs:  # what the money is for
         return "@of" in word.cue and not later and all(one in data for one in tool.fields)
+    if word.has("@get") and "@article" in senses_in(words[: words.index(word)][-1:]):
+        return word.has(*known)  # "the list" is no verb
     if word.is_value:
         return word.text == "one" or any(
             f"={word.key}" in senses for one in data for senses in one.options.values()

@@ -103,15 +103,12 @@ def small_talk(work: Work, words: Words) -> Step | None:
     if re.fullmatch(_INSTRUCTION, work.quote(words)) or all(w.has("@polite") for w in words):
         return partial(_be_courteous, work, "hello") if words[0].has("hello") else lambda: None
     kind = next((kind for kind in _SMALL_TALK if kind in senses_in(words)), None)
-    others = [
-        w
-        for w in words
-        if not (w.small or w.has(*_SMALL_TALK, "@there") or w.key == "say") or w.has("@joint")
-    ]
+    others = [w for w in words if not (w.small or w.has(*_SMALL_TALK, "@there")) or w.has("@joint")]
     greeted = kind == "hello" and len(others) == 1 and others[0].proper
-    if not kind or (others and not greeted):
+    is_a_tools = (greeted or kind == "joke") and any(tool.affinity(words) for tool in work.tools)
+    if not kind or (others and not greeted) or is_a_tools:
         return None
-    orders = greeted and words[0].key in ("greet", "saluda", "say")
+    orders = greeted and words[0].key in ("greet", "saluda", "say_hello", "say_hi")
     return partial(_be_courteous, work, kind, others[0].text if orders else None)
 
 

@@ -86,11 +86,18 @@ def _spell(text: str, words: Words) -> list[tuple[str, Word]]:
         letter = next((letter for sense, letter in _LETTERS.items() if word.has(sense)), "?")
         following = senses_in(marked[at + 1 : at + 2])
         is_more = word.has("@least") and following & {"compare", *v.TOPICS}  # más frío
+        last = spelt[-1][0] if spelt else ""
         is_idle = word.small and not word.has(*v.MATH) and word.key != "-"
         if word.kind in ("place", "name", "quote") or (word.kind == "plain" and word.cue):
             spelt.append(("N", word))
-        elif letter in _TOPICS and spelt and spelt[-1][0] == letter:
+        elif letter in _TOPICS and letter == last:
             continue  # "warm weather" is one topic
+        elif (
+            last in _TOPICS
+            and word.has("add", "average", "difference")
+            and following & {*PREPOSITIONS}
+        ):
+            spelt.insert(-1, (letter, word))  # "población total de" is "total population of"
         elif letter != "?" or not (is_more or is_idle or word.has("@it", *_PASSED_OVER)):
             spelt.append((letter, word))
     return spelt

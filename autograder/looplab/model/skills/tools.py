@@ -12,6 +12,7 @@ from looplab.model.language.words import Words, senses_in, senses_of, spaced, wo
 
 OPERATIONS = {"add": "+", "plus": "+", "subtract": "-", "minus": "-", "multiply": "*"}
 OPERATIONS |= {"times": "*", "divide": "/", "power": "**"}
+_LOOKS = ("get", "look_up", "list", "show", "find", "read", "obtiene", "consulta", "busca")
 _NO_SIGN = {*v.SMALL, *v.GUARDED, "a_unit", "a_currency", "prose", "code", "title"}
 
 
@@ -35,20 +36,25 @@ class Tool:
             # "The grade of a student in a subject" tells which preposition leads to which.
             leads = [one for one, two in pairwise(words) if two.has(*field.named)]
             field.cue = senses_in(leads) & {*PREPOSITIONS}
+            if field.name in ("name", "nombre") and "person" in self.purpose:
+                field.role = "person"
             # The `source` of a translator is a language.
             told = [one for one in ("currency", "language", "unit") if one in self.purpose]
             if told and field.side and field.role in ("", "place") and not field.numeric:
                 field.role = told[0]
 
         head = senses_in(words_in(spaced(self.name))[:1])
-        opening = [word.senses for word in words_in(self.description.lower())[:2]]
-        self.verbs = head.union(*opening[:1]) - v.SMALL.keys()
-        gets = {"@get", "@be", "@filler", "@article", *v.HARMLESS, *v.TOPICS}
-        self.harmless = bool(head.union(*opening[:1]) & gets) and not head & v.EFFECTS.keys() - {
-            "book"
-        }
+        told = words_in(self.description.lower())[:3]
+        verb = senses_in(told[:1])
+        self.verbs = (head | verb) - v.SMALL.keys()
         # "Archive an order" opens with a verb, and "Price of a share" does not.
-        is_verb = self.verbs & v.EFFECTS.keys() or any("@article" in one for one in opening[1:])
+        is_verb = self.verbs & v.EFFECTS.keys() or "@article" in senses_in(told[1:2])
+        # air_quality, "Report the air quality", is named for what it gives.
+        gives_name = told[2:] and told[1].key in ("the", "el", "la") and told[2].has(*head)
+        says_so = bool(told) and told[0].key in _LOOKS
+        changes = (head | (set() if "@get" in verb else verb)) & v.EFFECTS.keys()
+        gets = (head | verb) & {"@get", "@be", "@filler", "@article", *v.HARMLESS, *v.TOPICS}
+        self.harmless = says_so or bool((gets or gives_name) and not changes)
         self.acts = not self.harmless and bool(is_verb)
 
     @cached_property
