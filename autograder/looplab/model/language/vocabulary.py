@@ -14,12 +14,12 @@ SMALL = {
     "@in": "in at near | en cerca_de",
     "@of": "of for on about with by between as using than per | para por con sobre entre acerca_de",
     "@polite": "please pls just now hey can_you could_you would_you will_you can_i_get i_want "
-    "i_need i_would_like i_'d_like i_want_to i_need_to let_'s help_me go_ahead_and use_the_tool "
-    "use_the_calculator | usa_la_calculadora por_favor porfa porfis oye ahora puedes podrias puede "
-    "podria quiero quisiera necesito me_gustaria me ayudame_a",
+    "i_need i_would_like i_'d_like i_'d_love i_want_to i_need_to let_'s help_me go_ahead_and "
+    "use_the_tool use_the_calculator | usa_la_calculadora por_favor porfa porfis oye ahora puedes "
+    "podrias puede podria quiero quisiera queria necesito me_gustaria me ayudame_a",
     "@ask": "what which how whats what_'s how_much how_many check_if check_whether tell_me_if "
     "know_if do_you_know i_wonder should_i_take should_i_bring do_i_need what_can_i how_big "
-    "how_large | que_puedo que cual cuales como cuanto cuanta cuantos cuantas que_tal dime_si "
+    "how_large | que_puedo que q cual cuales como cuanto cuanta cuantos cuantas que_tal dime_si "
     "sabes saber_si comprueba_si verifica_si",
     "@be": "is are am 's 'm 're do does has have is_there are_there | es son esta estan hay hace "
     "tiene tienen tienes",
@@ -30,10 +30,10 @@ SMALL = {
     "decir decirme dar darme muestra mostrar ver saber consulta consultar revisa comprueba "
     "verifica obtiene obten devuelve lista compara calcula calcular resuelve extrae",
     "@it": "it that them the_result the_answer those | eso lo el_resultado",
-    "@filler": "me us you like right_now currently current today exactly quickly immediately again "
-    "both given value equal equals = ( ) : - at_the_moment outside thanks thank_you yet already "
-    "still latest really actually quick approximately evenly equally here doing lately try new "
-    "info information details | ultimo ultima ultimos ultimas ahorita nuevo nueva informacion "
+    "@filler": "me us you like right_now rn currently current today exactly quickly immediately "
+    "again both given value equal equals = ( ) : - at_the_moment outside thanks thank_you yet "
+    "already still latest really actually quick approximately evenly equally here doing lately try "
+    "new info information details | ultimo ultima ultimos ultimas ahorita nuevo nueva informacion "
     "detalles ya todavia aun exactamente aproximadamente aqui le les nos se actual actualmente "
     "ahora_mismo hoy en_este_momento ambos ambas dado dada valor da das dices gracias",
 }
@@ -85,9 +85,9 @@ MATH = {
 }
 TOPICS = {
     "weather": "weather forecast temperature rain raining rainy sunny snow conditions snowing "
-    "cloudy windy hot cold warm warmer hotter colder cooler umbrella coat jacket like_outside "
+    "cloudy wind windy hot cold warm warmer hotter colder cooler umbrella coat jacket like_outside "
     "how_many_degrees | cuantos_grados tiempo clima pronostico temperatura llueve lloviendo nieva "
-    "nevando nublado soleado hace_sol abrigo calor frio fria calido paraguas",
+    "nevando viento nublado soleado hace_sol abrigo calor frio fria calido paraguas",
     "population": "population inhabitants residents populous how_many_people people_live "
     "how_many_people_live more_people | poblacion habitantes poblado cuanta_gente mas_gente "
     "cuanta_gente_vive cuantas_personas cuantas_personas_viven",
@@ -113,6 +113,7 @@ UNITS = {
     ("km", "length"): "km kilometre kilometer | kilometro",
     ("mile", "length"): "mile | milla",
     ("foot", "length"): "ft foot feet | pie",
+    ("ml", "volume"): "ml millilitre milliliter | mililitro",
     ("inch", "length"): "inch | pulgada",
     ("second", "duration"): "second sec | segundo",
     ("minute", "duration"): "minute min | minuto",
@@ -157,7 +158,8 @@ HARMLESS = {
     "estado rastrea cuando donde como_va listo entregado",
 }
 EFFECTS = {
-    "pay": "pay payment transfer send | paga pagar pago transfiere transferir envia enviar manda",
+    "pay": "pay payment transfer wire send | deposita paga pagar pago transfiere transferir envia "
+    "enviar manda",
     "send": "send | envia enviar manda mandar",
     "book": "book reserve | reserva reservar",
     "save": "save store remember add put create make set write schedule start log record register "
@@ -176,8 +178,8 @@ OTHERS = {
     "query": "query q question topic term keyword request instruction | consulta pregunta tema "
     "peticion solicitud",
     "agent": "agent subagent specialist expert assistant delegate | agente especialista experto",
-    "money": "price cost amount budget fee bill worth trading how_much money | precio importe "
-    "monto cantidad cuesta vale cuenta dinero cuanto cotiza cotizacion",
+    "money": "price cost amount budget fee bill worth trading how_much money | precio costo coste "
+    "importe monto cantidad cuesta vale cuenta dinero cuanto cotiza cotizacion",
     "weight": "weight weigh | peso pesa",
     "length": "length height tall long distance far character | caracteres largo altura estatura "
     "mido mide distancia",
@@ -191,7 +193,8 @@ OTHERS = {
     "off": "off turn_off switch_off disable | apaga apagar desactiva",
     "word": "word | palabra",
     "percent": "rate tip discount | tasa propina descuento",
-    "compare": "than compare warmer hotter colder cooler larger bigger | compara grande mayor",
+    "compare": "than compare warmer hotter colder cooler larger bigger higher lower smaller | "
+    "compara grande mayor",
     "like": "like love enjoy prefer favourite favorite hobby hobbies | me_gusta me_gustan "
     "me_encanta prefiero favorito favorita aficiones",
     "home": "live home | vivo vive",
@@ -234,11 +237,11 @@ activity things_to_do tour what_can_i_do | actividad plan que_hacer para_hacer q
 puede_hacer; heating thermostat | calefaccion termostato; expense spend | gasto; price cost | precio
 cuesta vale; warehouse | almacen; bus | autobus; car | coche auto; sunrise | amanecer; sunset |
 atardecer; air | aire; quality | calidad; speed | velocidad; size | tamano; plant | planta; water |
-agua; dog | perro; street | calle; score result | resultado marcador; schedule timetable | horario;
-salary | sueldo; fuel petrol | gasolina; steps | pasos; radius | radio; year | ano; leap | bisiesto;
-birthday | cumpleanos; holiday | festivo feriado; week | semana; month | mes; bmi body_mass_index |
-imc indice_de_masa_corporal; address | direccion; employee | empleado; team | equipo; match game |
-partido; course class | asignatura materia curso
+agua; dog | perro; street | calle; score result the_result | el_resultado resultado marcador;
+schedule timetable | horario; salary | sueldo; fuel petrol | gasolina; steps | pasos; radius |
+radio; year | ano; leap | bisiesto; birthday | cumpleanos; holiday | festivo feriado; week | semana;
+month | mes; bmi body_mass_index | imc indice_de_masa_corporal; address | direccion; employee |
+empleado; team | equipo; match game | partido; course class | asignatura materia curso
 """
 SCALES = {"k": 3, "thousand": 3, "mil": 3, "million": 6, "millon": 6, "millones": 6}
 SCALES |= {"billion": 9, "trillion": 12, "billon": 12, "billones": 12}

@@ -201,7 +201,7 @@ def senses_of(text: str) -> set[str]:
     text = re.sub(
         r"\b(?:such as|e\.g\.|for example|por ejemplo|p\. ej\.|, como).*", "", spaced(text)
     )
-    words = (word for word in words_in(text) if not word.small or word.has(*v.HARMLESS))
+    words = (word for word in words_in(text) if not word.small or word.has("@it", *v.HARMLESS))
     return {sense for sense in senses_in(words) if sense[0] != "@" or sense in ("@most", "@least")}
 
 
