@@ -36,10 +36,8 @@ def setup(edition: str = "en") -> None:
 
         watch(shell)
 
-    from looplab.model.respond import use_scenarios
     from looplab.settings import Settings, hidden_secrets, read_settings
 
-    use_scenarios(Path.cwd() / "scenarios")
     _restore_environment()
     settings = Settings()
     secrets = hidden_secrets(read_file=False)
@@ -75,6 +73,7 @@ def _apply(settings: "Settings", secrets: dict[str, str | None]) -> None:
     # This spelling outranks the others, even those that a later load_dotenv() brings back.
     wanted["LANGSMITH_TRACING_V2"] = "true" if settings.langsmith else "false"
     wanted["LANGSMITH_GATEWAY"] = None
+    wanted["LOOPLAB_SCENARIOS"] = str(Path.cwd() / "scenarios")
     _changed.update({name: (os.environ.get(name), value) for name, value in wanted.items()})
     for name, value in wanted.items():
         _set(name, value)

@@ -20,7 +20,7 @@ class Filters(BaseModel):
     city: str | None = Field(None, description="The city, without its country")
     category: Literal["food", "culture", "nature"] | None = Field(
         None,
-        description="food: a dinner, lunch or tasting; culture: a museum or tour; nature: a hike or walk",
+        description="food: dinner, lunch, tasting; culture: museum, art; nature: hike, walk",
     )
     max_price: float | None = Field(None, ge=0, description="The highest price, in dollars")
 

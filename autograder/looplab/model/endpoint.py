@@ -1,4 +1,9 @@
-"""An OpenAI-compatible server on loopback, so that lessons can use the real OpenAI client."""
+"""An OpenAI-compatible server on loopback, so that lessons can use the real OpenAI client.
+
+What answers a request is imported when the first one comes, so that `setup()` stays quick.
+"""
+
+from __future__ import annotations
 
 import json
 import time
@@ -7,12 +12,12 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from threading import Thread
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from looplab.model.apis import completions, responses
-from looplab.model.exchange.chat import Chat, Json, Reply
 from looplab.model.exchange.errors import ProviderError, failure
-from looplab.model.respond import latency, respond
+
+if TYPE_CHECKING:
+    from looplab.model.exchange.chat import Chat, Json, Reply
 
 MAX_REQUEST_BYTES = 16 * 2**20
 ROUTES = ("/v1/chat/completions", "/v1/responses", "/v1/embeddings")
@@ -100,6 +105,9 @@ class _Handler(BaseHTTPRequestHandler):
         return self.headers.get("Authorization", "").removeprefix("Bearer ")
 
     def _simulate(self, body: Json) -> None:
+        from looplab.model.apis import completions, responses
+        from looplab.model.respond import latency, respond
+
         chat = completions.chat_of(responses.as_completion(body) if self._is_responses else body)
         # The OpenAI client numbers its attempts, so even this failure needs no counter here.
         if chat.model.endswith("flaky") and self.headers.get("X-Stainless-Retry-Count") == "0":
@@ -118,6 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _relay(self, body: Json, upstream: Upstream) -> None:
         """The client chose its API by the name in the cell. The real model may need the other."""
         from looplab.model import relay
+        from looplab.model.apis import completions, responses
 
         body = body | {"model": upstream.model or body["model"]}
         if self._is_responses:
@@ -148,6 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
         return True
 
     def _send_reply(self, chat: Chat, reply: Reply, body: Json) -> None:
+        from looplab.model.apis import completions, responses
+
         api = responses if self._is_responses else completions
         if body.get("stream"):
             headers = {"Content-Type": "text/event-stream"}

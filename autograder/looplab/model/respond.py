@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 from pathlib import Path
 
 from looplab.model.exchange.chat import Chat, Reply
@@ -12,7 +13,6 @@ from looplab.model.script import Script, play
 CHARACTERS_PER_TOKEN = 4
 SLOW_SECONDS = 0.3
 _FAILING = {"rate-limited": "rate_limit", "broken": "server", "timeout": "timeout"}
-_scenarios: Path | None = None
 
 
 def respond(chat: Chat, script: Script | None = None) -> Reply:
@@ -27,17 +27,13 @@ def respond(chat: Chat, script: Script | None = None) -> Reply:
     return reply
 
 
-def use_scenarios(folder: Path | None) -> None:
-    global _scenarios
-    _scenarios = folder
-
-
 def _decide(chat: Chat) -> Reply:
     # Imported late, so that neither grading nor setup() pays for them.
     from looplab.model.scenarios import script_for
     from looplab.model.skills.order import decide
 
-    script = script_for(chat, _scenarios) if _scenarios and not chat.schema else None
+    folder = os.environ.get("LOOPLAB_SCENARIOS")  # setup() leaves it there
+    script = script_for(chat, Path(folder)) if folder and not chat.schema else None
     reply = play(script, chat) if script else decide(chat)
     reply.calls = reply.calls if chat.parallel or script else reply.calls[:1]
     return reply

@@ -5,7 +5,6 @@ import pytest
 from langsmith import utils
 
 from looplab import i18n, session
-from looplab.model import respond
 
 
 @pytest.fixture
@@ -15,7 +14,6 @@ def workspace(tmp_path, monkeypatch):
     (tmp_path / "lessons").mkdir()
     monkeypatch.chdir(tmp_path / "lessons")
     monkeypatch.setattr(session, "_changed", {})
-    monkeypatch.setattr(respond, "_scenarios", None)
     monkeypatch.setattr(i18n, "_edition", "en")
     ours = ("LOOPLAB_", "OPENAI_", "LANGSMITH_", "NBGRADER_")
     kept = {
