@@ -32,16 +32,16 @@ def test_the_report_has_the_classes_figures(graded):
     assert "2 students The tool returned nothing" in page.text("mistakes")
     assert "Lesson 1: Your first agent 2 in 01_one_tool" in page.text("mistakes")
     attention = page.text("attention")
-    assert "prints 03_inspect_flow: The file is cut short" in attention
+    assert "prints 03_inspect_flow.ipynb: The file is cut short" in attention
     assert f"{MARKUP} untouched0Under half marks. Not started: 01_one_tool." in attention
 
 
 def test_a_mistake_counts_students_and_not_checks(scores):
     results = scores["prints"].exercises[FIRST].record.results
     assert sum(result.mistake == "tool_returns_nothing" for result in results) > 1
-    tallies = tallies.mistakes(scores.values())
-    assert tallies[0].students == {"prints", "prints_too"}
-    assert not any("untouched" in tally.students for tally in tallies)
+    found = tallies.mistakes(scores.values())
+    assert found[0].students == {"prints", "prints_too"}
+    assert not any("untouched" in tally.students for tally in found)
 
 
 def test_results_of_earlier_work_are_not_counted(graded):
