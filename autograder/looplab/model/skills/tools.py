@@ -39,9 +39,9 @@ class Tool:
             if field.name in ("name", "nombre") and "person" in self.purpose:
                 field.role = "person"
             # The `source` of a translator is a language.
-            told = [one for one in ("currency", "language", "unit") if one in self.purpose]
-            if told and field.side and field.role in ("", "place") and not field.numeric:
-                field.role = told[0]
+            roles = [one for one in ("currency", "language", "unit") if one in self.purpose]
+            if roles and field.side and field.role in ("", "place") and not field.numeric:
+                field.role = roles[0]
 
         head = senses_in(words_in(spaced(self.name))[:1])
         told = words_in(self.description.lower())[:3]
