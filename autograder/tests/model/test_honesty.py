@@ -104,6 +104,7 @@ def test_small_talk_gives_way_to_a_tool(question):
     ("name", "description", "question"),
     [
         ("open_door", "Open a door.", "Is door B2 open?"),
+        ("cancel_order", "Find an order and cancel it.", "Where is order B2?"),
         ("update_order", "Update an order.", "Any update on order B2?"),
         ("return_item", "Return an item to the shop.", "What is item B2?"),
         ("refund", "Give a customer money back for an order.", "Where is the refund for order B2?"),

@@ -28,6 +28,11 @@ class Tool:
         # The parameter that takes a subject, a query or an expression, if no other is needed.
         first = [] if self.required[1:] else (self.required or self.fields)[:1]
         self.main = next((one for one in first if not (one.numeric or one.options)), None)
+        self._inform_fields()
+        self.verbs, self.harmless, self.acts = self._manner()
+
+    def _inform_fields(self) -> None:
+        """Add what the tool's own name and description say about its parameters."""
         source, to, _ = self.name.replace("_a_", "_to_").partition("_to_")
         if to and len(self.numbers) == 1:  # km_to_miles takes kilometres
             self.numbers[0].about |= senses_of(source) & UNITS
@@ -43,19 +48,27 @@ class Tool:
             if roles and field.side and field.role in ("", "place") and not field.numeric:
                 field.role = roles[0]
 
+    def _manner(self) -> tuple[set[str], bool, bool]:
+        """Its verbs, whether it surely only looks something up, and whether it surely acts."""
         head = senses_in(words_in(spaced(self.name))[:1])
         told = words_in(self.description.lower())[:3]
         verb = senses_in(told[:1])
-        self.verbs = (head | verb) - v.SMALL.keys()
+        verbs = (head | verb) - v.SMALL.keys()
         # "Archive an order" opens with a verb, and "Price of a share" does not.
-        is_verb = self.verbs & v.EFFECTS.keys() or "@article" in senses_in(told[1:2])
+        is_verb = verbs & v.EFFECTS.keys() or "@article" in senses_in(told[1:2])
         # air_quality, "Report the air quality", is named for what it gives.
         gives_name = told[2:] and told[1].key in ("the", "el", "la") and told[2].has(*head)
-        says_so = bool(told) and told[0].key in _LOOKS
+        # The "book" of book_info is a noun, but "Find an order and cancel it" does act.
+        may_be_noun = head & v.EFFECTS.keys() <= {
+            "book",
+            "pay",
+            "refund",
+        } and "@joint" not in senses_in(words_in(self.description.rstrip(". ")))
+        says_so = bool(told) and told[0].key in _LOOKS and may_be_noun
         changes = (head | (set() if "@get" in verb else verb)) & v.EFFECTS.keys()
         gets = (head | verb) & {"@get", "@be", "@filler", "@article", *v.HARMLESS, *v.TOPICS}
-        self.harmless = says_so or bool((gets or gives_name) and not changes)
-        self.acts = not self.harmless and bool(is_verb)
+        harmless = says_so or bool((gets or gives_name) and not changes)
+        return verbs, harmless, not harmless and bool(is_verb)
 
     @cached_property
     def known(self) -> set[str]:
