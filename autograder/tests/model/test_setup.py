@@ -19,6 +19,7 @@ from support.sample_tools import TOOLS
 
 import looplab
 from looplab.drawing import draw_offline
+from looplab.host import GRADING_ADDRESS
 from looplab.session import DUMMY_KEY
 
 KEY = "sk-proj-sample0000000000000000"
@@ -240,9 +241,7 @@ def test_grading_starts_nothing(workspace):
     assert not socket.called
     assert not start.called
     assert os.environ["OPENAI_API_KEY"] == DUMMY_KEY
-    with pytest.raises(openai.APIConnectionError) as error:
-        ChatOpenAI(model="m", max_retries=0).invoke("Hello")
-    assert error.value.request.url.scheme == "offline"
+    assert os.environ["OPENAI_API_BASE"] == "http://{}:{}/v1".format(*GRADING_ADDRESS)
 
 
 def test_graphs_draw_offline():
