@@ -12,7 +12,7 @@ install = "$(BIN)/python" -m uv pip install --quiet $(2) pip $(1) || $(call with
 FIRST_USED := jupyterlab.labapp, ipykernel.ipkernel, langchain.agents, langchain_openai, openai.resources
 NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
 
-.PHONY: help setup lab test test-slow verify demo lint bench outputs catalogue pins
+.PHONY: help setup lab test test-slow test-live verify demo lint bench outputs catalogue pins
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -49,6 +49,12 @@ test-slow: setup ## the long tests: fresh installs, and stock nbgrader on every 
 
 verify: setup ## test the exercises' checks on known answers and mutants; ARGS=ID for one
 	"$(BIN)/loopgrader" verify --unconfined $(ARGS)
+
+test-live: setup ## run every lesson on the real model that .env names; ONLY=03_ for some
+	@cd course/lessons && "$(BIN)/python" -c "import sys; from looplab.settings import read_settings; \
+		read_settings().base_url or sys.exit('Name a real model first: see docs/providers.md')"
+	LOOPLAB_STATIC=1 "$(BIN)/python" -m pytest -o addopts= --nbval-lax --nbval-current-env \
+		$(filter course/lessons/%,$(NOTEBOOKS)) $(ARGS)
 
 demo: setup ## grade a generated sample class
 	"$(BIN)/loopgrader" demo demo

@@ -10,7 +10,7 @@ from typing import Any
 from loopgrader.coursedir import Course
 from loopgrader.named_files import assignment_files
 from loopgrader.nbgrader_setup import RESTORE
-from loopgrader.storage import digest_of
+from looplab.disk import digest_of
 from looplab.checking.exercise import Exercise, load_exercise
 from looplab.errors import UserError
 from looplab.notebooks.reader import Notebook, UnreadableNotebook, read_notebook

@@ -3,11 +3,13 @@
 import os
 import sys
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from looplab.drawing import draw_offline
 from looplab.host import GRADING_ADDRESS, ipython_shell, is_grading, print_safely
 from looplab.i18n import _, use_edition
+from looplab.tokenizer import count_tokens
 
 if TYPE_CHECKING:
     from looplab.settings import Settings
@@ -28,6 +30,7 @@ def setup(edition: str = "en") -> None:
     if is_grading():
         url = "http://{}:{}/v1".format(*GRADING_ADDRESS)
         os.environ.update(OPENAI_API_KEY=DUMMY_KEY, OPENAI_API_BASE=url, OPENAI_BASE_URL=url)
+        count_tokens(False)
         return
     if shell:
         from looplab.checking.cells import watch
@@ -49,12 +52,14 @@ def setup(edition: str = "en") -> None:
 
 
 def _apply(settings: "Settings", secrets: dict[str, str | None]) -> None:
-    direct = settings.provider == "openai" and not settings.model
+    is_openai = settings.provider == "openai"
+    direct = is_openai and not (settings.model or settings.embedding_model)
+    count_tokens(is_openai)
     hidden = _TRACING if direct else ("OPENAI_", *_TRACING)
     wanted = secrets | {name: None for name in os.environ if name.startswith(hidden)}
     url = settings.base_url
-    if not url or settings.model:
-        url = _endpoint_url(settings.base_url, settings.model)
+    if not direct:
+        url = _endpoint_url(url, settings.model, settings.embedding_model, is_openai)
     wanted.update(
         OPENAI_API_KEY=settings.key or DUMMY_KEY, OPENAI_API_BASE=url, OPENAI_BASE_URL=url
     )
@@ -69,6 +74,7 @@ def _apply(settings: "Settings", secrets: dict[str, str | None]) -> None:
     # This spelling outranks the others, even those that a later load_dotenv() brings back.
     wanted["LANGSMITH_TRACING_V2"] = "true" if settings.langsmith else "false"
     wanted["LANGSMITH_GATEWAY"] = None
+    wanted["LOOPLAB_SCENARIOS"] = str(Path.cwd() / "scenarios")
     _changed.update({name: (os.environ.get(name), value) for name, value in wanted.items()})
     for name, value in wanted.items():
         _set(name, value)
@@ -92,10 +98,10 @@ def _set(name: str, value: str | None) -> None:
 
 
 @cache
-def _endpoint_url(base_url: str, model: str) -> str:
+def _endpoint_url(base_url: str, model: str, embedding_model: str, is_openai: bool) -> str:
     from looplab.model.endpoint import Endpoint, Upstream
 
-    return Endpoint(Upstream(base_url, model) if base_url else None).url
+    return Endpoint(Upstream(base_url, model, embedding_model, is_openai) if base_url else None).url
 
 
 def _announcement(settings: "Settings") -> str:

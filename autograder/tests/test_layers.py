@@ -14,7 +14,7 @@ PROJECT = Path(__file__).parents[2]
     ("file", "module"),
     [
         ("looplab/checking/expect.py", "looplab.views.verdicts"),
-        ("looplab/text.py", "loopgrader.storage"),
+        ("looplab/text.py", "loopgrader.content"),
         ("loopgrader/gradebook/ledger.py", "loopgrader.grading.batch"),
         ("loopgrader/intake/sorting.py", "loopgrader.sheets.table"),
     ],

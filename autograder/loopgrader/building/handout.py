@@ -14,7 +14,7 @@ from loopgrader.content import CONTENT, files_under
 from loopgrader.coursedir import Course
 from loopgrader.exercises import load_released
 from loopgrader.named_files import course_wide_files
-from loopgrader.storage import digest_of, write_whole
+from looplab.disk import digest_of, write_whole
 from looplab.i18n import N_, translations
 from looplab.notebooks.companions import CHECKS
 from looplab.notebooks.template import template_json

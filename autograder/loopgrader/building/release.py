@@ -12,7 +12,7 @@ from loopgrader.coursedir import Course
 from loopgrader.exercises import load_released, read_source
 from loopgrader.named_files import assignment_files, course_wide_files
 from loopgrader.nbgrader_setup import RESTORE, instructors_code, load_config
-from loopgrader.storage import digest_of
+from looplab.disk import digest_of
 from looplab.errors import UserError
 from looplab.notebooks.companions import CHECKS
 

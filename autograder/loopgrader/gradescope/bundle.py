@@ -13,7 +13,7 @@ from loopgrader.exercises import autograded_points
 from loopgrader.gradescope.results_json import failure
 from loopgrader.gradescope.running import ASSIGNMENT, COURSE
 from loopgrader.named_files import assignment_files
-from loopgrader.storage import write_whole
+from looplab.disk import write_whole
 from looplab.i18n import in_edition
 from looplab.notebooks.companions import CHECKS
 from looplab.syllabus import MANIFEST

@@ -20,7 +20,7 @@ from loopgrader.gradebook.ledger import Ledger, NotebookRows
 from loopgrader.gradebook.saving import check_points, flag_for_review, save
 from loopgrader.gradebook.statuses import unconfirmed
 from loopgrader.grading.grader import Graded, Grader
-from loopgrader.storage import write_whole
+from looplab.disk import write_whole
 from loopgrader.submissions.receipt import read_receipt
 from loopgrader.submissions.record import NotebookRecord, Record, read_record, write_record
 from loopgrader.submissions.timestamps import TIMESTAMP

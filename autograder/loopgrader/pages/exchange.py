@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from loopgrader.coursedir import PAGE, Course
-from loopgrader.storage import digest_of, write_whole
+from looplab.disk import digest_of, write_whole
 from loopgrader.submissions.timestamps import TIMESTAMP
 from loopgrader.submissions.work import SECRET
 from looplab.notebooks.companions import read_own

@@ -8,7 +8,7 @@ from loopgrader.gradebook.scores import ExerciseScore, StudentScore
 from loopgrader.pages.exchange import own_pages, prepare_for_exchange
 from loopgrader.pages.rendering import Topic, render, topics_of
 from loopgrader.pages.statements import STATEMENTS, problem_of
-from loopgrader.storage import write_whole
+from looplab.disk import write_whole
 from looplab.checking.results import CheckResult
 from looplab.i18n import _, in_edition
 

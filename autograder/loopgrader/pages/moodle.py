@@ -9,7 +9,7 @@ from pathlib import Path
 
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.scores import StudentScore
-from loopgrader.storage import write_whole
+from looplab.disk import write_whole
 from loopgrader.submissions.receipt import Receipt, read_receipt
 from looplab.errors import UserError
 from looplab.text import fold

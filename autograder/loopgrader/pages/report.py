@@ -13,7 +13,7 @@ from loopgrader.gradebook.statuses import STATUSES
 from loopgrader.pages import tallies
 from loopgrader.pages.rendering import render, topics_of
 from loopgrader.pages.statements import causes_of
-from loopgrader.storage import write_whole
+from looplab.disk import write_whole
 from looplab.i18n import in_edition
 
 

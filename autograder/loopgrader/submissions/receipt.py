@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from loopgrader.storage import write_whole
+from looplab.disk import write_whole
 from looplab.errors import UserError
 from looplab.text import decoded
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from loopgrader.storage import write_whole
+from looplab.disk import write_whole
 from looplab.checking.results import CheckResult
 from looplab.notebooks.note import Note
 

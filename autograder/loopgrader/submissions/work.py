@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from loopgrader.storage import digest_of
+from looplab.disk import digest_of
 from loopgrader.submissions.doubts import Doubt, among, not_imported
 from loopgrader.submissions.receipt import RECEIPT
 from loopgrader.submissions.recogniser import Recogniser, Unfinished

@@ -19,6 +19,7 @@ from support.sample_tools import TOOLS
 
 import looplab
 from looplab.drawing import draw_offline
+from looplab.host import GRADING_ADDRESS
 from looplab.session import DUMMY_KEY
 
 KEY = "sk-proj-sample0000000000000000"
@@ -94,7 +95,7 @@ from langchain.agents import create_agent
 def clima(ciudad: str) -> str:
     "El tiempo."
     return "22°C"
-state = create_agent("openai:gpt-4.1-mini", [clima]).invoke(
+state = create_agent("openai:gpt-5.4-mini", [clima]).invoke(
     {"messages": ["¿Qué tiempo hace en São Paulo?"]}
 )
 assert state["messages"][-1].text.endswith("São Paulo: 22°C.")
@@ -110,13 +111,13 @@ assert state["messages"][-1].text.endswith("São Paulo: 22°C.")
 @pytest.mark.parametrize("streaming", [False, True])
 @pytest.mark.parametrize(
     ("extra", "key", "model"),
-    [("", DUMMY_KEY, "gpt-4.1-mini"), ("LOOPLAB_MODEL=qwen3\nLOOPLAB_API_KEY=k", "k", "qwen3")],
+    [("", DUMMY_KEY, "gpt-5.4-mini"), ("LOOPLAB_MODEL=qwen3\nLOOPLAB_API_KEY=k", "k", "qwen3")],
 )
 def test_the_opt_in_reaches_another_server(workspace, server, extra, key, model, streaming):
     os.environ["OPENAI_API_KEY"] = KEY
     write_env(workspace, f"LOOPLAB_PROVIDER=compatible\nLOOPLAB_BASE_URL={server.url}/v1\n{extra}")
     looplab.setup()
-    assert ChatOpenAI(model="gpt-4.1-mini", streaming=streaming).invoke("Hello").text == "real"
+    assert ChatOpenAI(model="gpt-5.4-mini", streaming=streaming).invoke("Hello").text == "real"
     assert server.seen == [("/v1/chat/completions", f"Bearer {key}", model)]
 
 
@@ -240,9 +241,7 @@ def test_grading_starts_nothing(workspace):
     assert not socket.called
     assert not start.called
     assert os.environ["OPENAI_API_KEY"] == DUMMY_KEY
-    with pytest.raises(openai.APIConnectionError) as error:
-        ChatOpenAI(model="m", max_retries=0).invoke("Hello")
-    assert error.value.request.url.scheme == "offline"
+    assert os.environ["OPENAI_API_BASE"] == "http://{}:{}/v1".format(*GRADING_ADDRESS)
 
 
 def test_graphs_draw_offline():
