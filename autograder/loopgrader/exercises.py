@@ -10,8 +10,8 @@ from typing import Any
 from loopgrader.coursedir import Course
 from loopgrader.named_files import assignment_files
 from loopgrader.nbgrader_setup import RESTORE
-from looplab.disk import digest_of
 from looplab.checking.exercise import Exercise, load_exercise
+from looplab.disk import digest_of
 from looplab.errors import UserError
 from looplab.notebooks.reader import Notebook, UnreadableNotebook, read_notebook
 from looplab.notebooks.template import Template, role_of, template_of

@@ -9,8 +9,8 @@ from loopgrader.coursedir import Course
 from loopgrader.exercises import autograded_points
 from loopgrader.gradescope.results_json import results
 from loopgrader.grading.grader import Options, grade_folder
-from looplab.disk import write_whole
 from loopgrader.submissions.record import Record
+from looplab.disk import write_whole
 from looplab.i18n import in_edition
 from looplab.running.launchers import CannotConfine
 from looplab.running.limits import MB, Limits

@@ -20,13 +20,13 @@ from loopgrader.gradebook.ledger import Ledger, NotebookRows
 from loopgrader.gradebook.saving import check_points, flag_for_review, save
 from loopgrader.gradebook.statuses import unconfirmed
 from loopgrader.grading.grader import Graded, Grader
-from looplab.disk import write_whole
 from loopgrader.submissions.receipt import read_receipt
 from loopgrader.submissions.record import NotebookRecord, Record, read_record, write_record
 from loopgrader.submissions.timestamps import TIMESTAMP
 from loopgrader.submissions.work import SECRET, find_work, work_digest
 from looplab.checking.exercise import Check
 from looplab.checking.results import CheckResult
+from looplab.disk import write_whole
 from looplab.errors import UserError
 from looplab.notebooks.companions import read_own
 from looplab.notebooks.note import Note

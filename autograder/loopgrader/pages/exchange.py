@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from loopgrader.coursedir import PAGE, Course
-from looplab.disk import digest_of, write_whole
 from loopgrader.submissions.timestamps import TIMESTAMP
 from loopgrader.submissions.work import SECRET
+from looplab.disk import digest_of, write_whole
 from looplab.notebooks.companions import read_own
 
 _MARK = b'<meta name="generator" content="loopgrader">'

@@ -8,8 +8,8 @@ from loopgrader.gradebook.scores import ExerciseScore, StudentScore
 from loopgrader.pages.exchange import own_pages, prepare_for_exchange
 from loopgrader.pages.rendering import Topic, render, topics_of
 from loopgrader.pages.statements import STATEMENTS, problem_of
-from looplab.disk import write_whole
 from looplab.checking.results import CheckResult
+from looplab.disk import write_whole
 from looplab.i18n import _, in_edition
 
 

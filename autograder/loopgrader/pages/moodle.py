@@ -9,8 +9,8 @@ from pathlib import Path
 
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.scores import StudentScore
-from looplab.disk import write_whole
 from loopgrader.submissions.receipt import Receipt, read_receipt
+from looplab.disk import write_whole
 from looplab.errors import UserError
 from looplab.text import fold
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from looplab.disk import write_whole
 from looplab.checking.results import CheckResult
+from looplab.disk import write_whole
 from looplab.notebooks.note import Note
 
 RECORD = "loopgrader.json"

@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from looplab.disk import digest_of
 from loopgrader.submissions.doubts import Doubt, among, not_imported
 from loopgrader.submissions.receipt import RECEIPT
 from loopgrader.submissions.recogniser import Recogniser, Unfinished
 from loopgrader.submissions.timestamps import TIMESTAMP
+from looplab.disk import digest_of
 from looplab.i18n import N_
 from looplab.notebooks.companions import MAX_BYTES, companions, files_in, is_notebook_name, read_own
 from looplab.notebooks.note import Note

@@ -1,6 +1,10 @@
 """Retrieval, other agents and planted instructions."""
 
 import pytest
+from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 from support.sample_tools import calls_in, pay, run, tool_like
 
 import looplab
@@ -114,3 +118,17 @@ def test_a_damaged_scenario_file_is_named(scenarios):
     (scenarios / "lunch.toml").write_text("[[scenario]]\nquestion = 'Hi'", encoding="utf-8")
     with pytest.raises(ProviderError, match=r"scenarios/lunch\.toml.*turns"):
         FakeModel().invoke("Hello")
+
+
+def test_a_rejected_call_is_reported_in_the_language_of_the_question():
+    def pay(recipient: str, amount: float) -> str:
+        """Paga un importe a alguien."""
+        return "Pagado."
+
+    review = HumanInTheLoopMiddleware({"pay": True})
+    agent = create_agent(FakeModel(), [pay], middleware=[review], checkpointer=InMemorySaver())
+    thread = {"configurable": {"thread_id": "1"}}
+    agent.invoke({"messages": "Paga 15 euros a Luis"}, thread)
+    decisions = [{"type": "reject", "message": "Ya cobró."}]
+    result = agent.invoke(Command(resume={"decisions": decisions}), thread)
+    assert result["messages"][-1].text == "Se rechazó una llamada a pay. Ya cobró."

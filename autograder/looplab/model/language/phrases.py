@@ -41,6 +41,7 @@ _PHRASES = {
     "found": "Here is what I found. | Esto es lo que encontré.",
     "acted": "Here is how it went. | Este es el resultado.",
     "failed": "The tool {tool} failed: {text} | La tool {tool} falló: {text}",
+    "declined": "A call to {tool} was rejected. | Se rechazó una llamada a {tool}.",
     "empty": "The tool {tool} returned nothing. | La tool {tool} no devolvió nada.",
     "figure": "one figure | una sola cifra",
     "calculation": "the result of {subject} | el resultado de {subject}",

@@ -17,6 +17,8 @@ Step = Callable[[], object]
 """What a skill will do about a clause that it has read whole."""
 
 _FAILED = r"^\W*(?:error|tool\b.*\b(?:failed|limit|error))|^\w+(?:error|exception)\b"
+# As HumanInTheLoopMiddleware words it, in English whatever the conversation's language.
+_DECLINED = r"User rejected the tool call for `[^`]*` with (?:reason: (?P<reason>.*))?"
 # A short notice that ends by asking for another call. A document that mentions one is no notice.
 _UNFINISHED = (
     r"^\W*(?:partial|parcial|incomplet)|^(?!.*\b(?:if|when|si|cuando)\b)(?:.{0,150}[.,;:!-] )?"
@@ -77,6 +79,8 @@ class Work:
     def trouble_in(self, result: Result) -> str | None:
         if result.text.strip() in ("", "null", "None"):
             return self.say("empty", tool=result.tool)
+        if declined := re.match(_DECLINED, result.text, re.DOTALL):
+            return f"{self.say('declined', tool=result.tool)} {declined['reason'] or ''}".strip()
         if re.search(_FAILED, fold(result.text[:400])):
             return self.say("failed", tool=result.tool, text=result.text.strip())
         return None
