@@ -12,7 +12,7 @@ install = "$(BIN)/python" -m uv pip install --quiet $(2) pip $(1) || $(call with
 FIRST_USED := jupyterlab.labapp, ipykernel.ipkernel, langchain.agents, langchain_openai, openai.resources
 NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
 
-.PHONY: help setup lab test test-slow test-live verify demo lint bench outputs catalogue pins
+.PHONY: help setup lab test test-long test-slow test-live verify demo lint bench outputs catalogue pins
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -42,9 +42,13 @@ lab: $(FOR_STUDENTS) ## open the course in JupyterLab; EDITION=es for Spanish
 	cd "$(WORKSPACE)" && "$(BIN)/python" -m looplab lab $(ARGS)
 
 test: setup ## pytest, and nbval on every notebook
-	"$(BIN)/python" -m pytest -n auto --maxprocesses 8 --dist loadscope -m "not slow" $(ARGS)
+	"$(BIN)/python" -m pytest -n auto --maxprocesses 8 --dist loadscope -m "not slow and not long" $(ARGS)
 
-test-slow: setup ## the long tests: fresh installs, and stock nbgrader on every known answer
+test-long: setup ## the rest of what CI tests: the browser, kills, stock nbgrader, generated histories
+	"$(BIN)/python" -m pytest -n auto --maxprocesses 8 --dist loadscope -m "long and not slow" \
+		autograder/tests $(ARGS)
+
+test-slow: setup ## the slowest tests: fresh installs, and stock nbgrader on every known answer
 	"$(BIN)/python" -m pytest -m slow autograder/tests $(ARGS)
 
 verify: setup ## test the exercises' checks on known answers and mutants; ARGS=ID for one

@@ -11,7 +11,7 @@ from support.term import keep_exercises, set_due, use_late_plugin
 
 from loopgrader.scores import load_scores
 
-pytestmark = needs_confinement
+pytestmark = [pytest.mark.long, needs_confinement]
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

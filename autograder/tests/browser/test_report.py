@@ -1,8 +1,11 @@
 """The class report on a phone."""
 
+import pytest
 from support.browser import browser_page, find_browser
 from support.submissions import UNIT, Draft, grade, hand_in
 from support.term import succeed
+
+pytestmark = pytest.mark.long
 
 WIDTH = 375
 

@@ -19,6 +19,8 @@ agent = create_agent(looplab.FakeModel())
 agent"""
 FAILURE = """from looplab.checking.results import CheckResult, Evidence, Step
 from looplab.views.verdicts import results_bundle
+
+pytestmark = pytest.mark.long
 steps = (Step("a call to get_population", "an answer that mentions inhabitants " * 4, False),)
 failed = CheckResult("a", "A check", "a", 1, "failed", evidence=Evidence(steps=steps))
 display(results_bundle([failed]), raw=True)"""

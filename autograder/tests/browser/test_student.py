@@ -4,8 +4,11 @@ import re
 import zipfile
 
 import nbformat
+import pytest
 from support.browser import browser_page, jupyter_server
 from support.lab import SETTINGS, TOOL, Lab, expect, unpacked_handout
+
+pytestmark = pytest.mark.long
 
 
 def test_a_spanish_workspace_opens_in_spanish(spanish_course, tmp_path):

@@ -7,9 +7,12 @@ import subprocess
 import sys
 
 import nbformat
+import pytest
 from support.exercises import notebooks_of
 
 from loopgrader.building.answers import SOLUTION, answered
+
+pytestmark = pytest.mark.long
 
 
 def test_the_stock_commands_work_and_score_60_and_0(course):

@@ -10,6 +10,8 @@ from loopgrader.content import CONTENT
 from looplab.notebooks.template import asked_names
 from looplab.syllabus import load_syllabus
 
+pytestmark = pytest.mark.long
+
 ODD = ["7", "'text'", "[]", "[7]", "{}", "{'messages': [], 'properties': 7}", "object()"]
 FORMS = [
     "{name} = {odd}",

@@ -7,6 +7,8 @@ from loopgrader.building.answers import answered, load_answers
 from loopgrader.content import CONTENT
 from looplab.syllabus import load_syllabus
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def verdicts(pristine_course, spanish_course):

@@ -12,6 +12,8 @@ from loopgrader.coursedir import Course
 from loopgrader.scores import load_scores
 from looplab.syllabus import load_syllabus
 
+pytestmark = pytest.mark.long
+
 
 def both(course, exercise, answers):
     """Each answer's score in each test cell, by stock nbgrader in `course` and by loopgrader."""

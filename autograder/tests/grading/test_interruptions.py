@@ -8,11 +8,14 @@ import time
 from contextlib import closing
 
 import psutil
+import pytest
 from support.submissions import GRADE, UNIT, Draft, command, grade, hand_in, start
 
 from loopgrader.coursedir import Course
 from loopgrader.samples import write_sample_class
 from loopgrader.scores import load_scores
+
+pytestmark = pytest.mark.long
 
 GRADES = """
 select student_id, notebook.name, base_cell.name, auto_score, needs_manual_grade from grade

@@ -13,6 +13,8 @@ from loopgrader.coursedir import Course
 from loopgrader.scores import load_scores
 from looplab.syllabus import load_syllabus
 
+pytestmark = pytest.mark.long
+
 EXERCISES = load_syllabus(CONTENT).exercises
 ASK = "from langchain.chat_models import init_chat_model\ninit_chat_model('openai:gpt-4.1-mini')"
 # Some set a name that another uses, so a failure has consequences further down.

@@ -13,6 +13,8 @@ from looplab.running.launchers import open_launcher
 from looplab.workspace import afresh
 from looplab.workspace.folder import Workspace
 
+pytestmark = pytest.mark.long
+
 WRONG = next(answer for answer in load_answers(EXERCISE) if answer.name == "prints_its_result")
 
 

@@ -6,6 +6,7 @@ import tempfile
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -25,6 +26,8 @@ from loopgrader.grading import grader
 from loopgrader.grading.batch import grade_assignment
 from loopgrader.intake.importing import import_download
 from loopgrader.scores import load_scores
+
+pytestmark = pytest.mark.long
 
 SECOND = "03_inspect_flow"
 FIRST_DAY = datetime(2030, 3, 1)

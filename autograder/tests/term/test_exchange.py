@@ -10,6 +10,8 @@ from support.term import configure, exported, succeed
 
 from loopgrader.coursedir import Course
 
+pytestmark = pytest.mark.long
+
 
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows.")
 def test_from_release_to_fetched_feedback(small, tmp_path):
