@@ -10,6 +10,8 @@ from support.lab import SETTINGS, Lab, expect, unpacked_handout
 
 from looplab.model.endpoint import Endpoint
 
+pytestmark = pytest.mark.long
+
 DARK = {"@jupyterlab/apputils-extension:themes": {"theme": "JupyterLab Dark"}}
 KEY = "sk-0123456789abcdef"
 AGENT = """import looplab
@@ -20,7 +22,6 @@ agent"""
 FAILURE = """from looplab.checking.results import CheckResult, Evidence, Step
 from looplab.views.verdicts import results_bundle
 
-pytestmark = pytest.mark.long
 steps = (Step("a call to get_population", "an answer that mentions inhabitants " * 4, False),)
 failed = CheckResult("a", "A check", "a", 1, "failed", evidence=Evidence(steps=steps))
 display(results_bundle([failed]), raw=True)"""
