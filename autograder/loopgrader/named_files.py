@@ -18,8 +18,7 @@ _STUDENTS: tuple[Step, ...] = ("submitted", "autograded", "feedback")
 def course_wide_files(course: Course) -> dict[str, Path]:
     """By name in the handout: the start page, each lesson with what it needs, and `files`."""
     syllabus = course.syllabus
-    prepared = [name for unit in syllabus.assignments.values() for name in unit.exercises.values()]
-    lessons = dict.fromkeys([*syllabus.lessons, *prepared])
+    lessons = syllabus.needed_lessons
     needed = [*(f"lessons/{lesson}.ipynb" for lesson in lessons), "handout.md"]
     if lost := [name for name in needed if not (course.root / name).is_file()]:
         raise UserError(f"{lost[0]} is missing, and the handout needs it. {RESTORE}")

@@ -8,7 +8,7 @@ from typing import Any
 
 from looplab.checking.cells import without_left_overs
 from looplab.checking.exercise import HIDDEN_PART, Check, Exercise, load_exercise
-from looplab.checking.mistakes import CHECK_BROKE, MISSING_NAME, NOT_STARTED
+from looplab.checking.mistakes import CHECK_BROKE, UNDEFINED
 from looplab.checking.observer import Observer
 from looplab.checking.results import CheckResult
 from looplab.host import ipython_shell, is_grading
@@ -18,8 +18,6 @@ from looplab.views.markup import prose, tag, view
 from looplab.views.present import bundle_of, present
 from looplab.views.verdicts import results_bundle
 from looplab.workspace.unrun import NOT_RUN, CellsAbove
-
-_UNDEFINED = (MISSING_NAME.code, NOT_STARTED.code)
 
 
 class Score(float):
@@ -43,7 +41,7 @@ def check(exercise: str, part: str) -> Score:
         results = [_result(item, namespace, "") for item in checks]
     if above.need_running(namespace):
         results = [
-            item.failed(NOT_RUN) if result.mistake in _UNDEFINED else result
+            item.failed(NOT_RUN) if result.mistake in UNDEFINED else result
             for item, result in zip(checks, results, strict=True)
         ]
     return _shown(results, dict.fromkeys(above.warnings()))

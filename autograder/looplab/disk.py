@@ -1,8 +1,10 @@
 """Writing a file safely, and telling whether content has changed."""
 
 import hashlib
+import io
 import os
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 
@@ -15,6 +17,14 @@ def write_whole(path: Path, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_zip(path: Path, files: Mapping[str, bytes]) -> None:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    write_whole(path, buffer.getvalue())
 
 
 def digest_of(parts: Iterable[bytes]) -> str:

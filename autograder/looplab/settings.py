@@ -82,11 +82,17 @@ def _required(values: dict[str, str], name: str) -> str:
 
 
 def _env_file() -> dict[str, str]:
-    """The nearest `.env` from here upwards. Notepad may add `.txt` to its name."""
-    folders = (Path.cwd(), *Path.cwd().parents)
+    """The nearest `.env` from here upwards."""
+    return env_values(env_text(Path.cwd(), *Path.cwd().parents))
+
+
+def env_text(*folders: Path) -> str:
+    """Of the first of these folders that has a `.env`. Notepad may add `.txt` to its name."""
     paths = (folder / name for folder in folders for name in (".env", ".env.txt"))
     path = next(filter(os.path.isfile, paths), None)
-    if path is None:
-        return {}
-    values = dotenv_values(stream=io.StringIO(decoded(path.read_bytes()), newline=None))
+    return decoded(path.read_bytes()) if path else ""
+
+
+def env_values(text: str) -> dict[str, str]:
+    values = dotenv_values(stream=io.StringIO(text, newline=None))
     return {name.upper(): value.strip() for name, value in values.items() if value}

@@ -42,6 +42,12 @@ class Syllabus:
         return [lesson for unit in self.assignments.values() for lesson in unit.lessons]
 
     @property
+    def needed_lessons(self) -> list[str]:
+        """With any that prepares an exercise and that no assignment lists."""
+        prepared = (name for unit in self.assignments.values() for name in unit.exercises.values())
+        return list(dict.fromkeys([*self.lessons, *prepared]))
+
+    @property
     def exercises(self) -> dict[str, str]:
         """Each exercise's id, in order, with its assignment's id."""
         return {name: unit.id for unit in self.assignments.values() for name in unit.exercises}

@@ -16,8 +16,7 @@ from looplab.syllabus import MANIFEST, Syllabus, load_syllabus
 def course_layout(course: Course) -> dict[str, Path]:
     """Each installed file that the course's syllabus calls for, by its place in the course."""
     syllabus, layout = _syllabus(course), {name: CONTENT / name for name in SHARED_FILES}
-    prepared = [name for unit in syllabus.assignments.values() for name in unit.exercises.values()]
-    layout |= installed_lesson_files([*syllabus.lessons, *prepared])
+    layout |= installed_lesson_files(syllabus.needed_lessons)
     for exercise, unit in syllabus.exercises.items():
         folder = CONTENT / "exercises" / exercise
         if folder.is_dir():

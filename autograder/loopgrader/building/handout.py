@@ -1,8 +1,6 @@
 """What a student receives: a zip that stands alone, or a workspace beside this installation."""
 
-import io
 import tempfile
-import zipfile
 from pathlib import Path
 
 from loopgrader.building.edition import course_files
@@ -14,7 +12,7 @@ from loopgrader.content import CONTENT, files_under
 from loopgrader.coursedir import Course
 from loopgrader.exercises import load_released
 from loopgrader.named_files import course_wide_files
-from looplab.disk import digest_of, write_whole
+from looplab.disk import digest_of, write_whole, write_zip
 from looplab.i18n import N_, translations
 from looplab.notebooks.companions import CHECKS
 from looplab.notebooks.template import template_json
@@ -53,11 +51,7 @@ def write_handout(course: Course, out: Path, assignments: list[str]) -> ReleaseO
     outcome = release(course, assignments)
     files = student_files(course, assignments)
     at_the_top = {name: files[name] for name in _FIRST_NEEDED if name in files}
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in (at_the_top | _as_originals(files) | kit_files(course.edition)).items():
-            archive.writestr(name, data)
-    write_whole(out, buffer.getvalue())
+    write_zip(out, at_the_top | _as_originals(files) | kit_files(course.edition))
     return outcome
 
 

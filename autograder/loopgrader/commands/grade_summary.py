@@ -29,7 +29,8 @@ def summary(
             f"{_count(len(totals), 'score')} out of {students[0].max_score:g}: "
             f"median {statistics.median(totals):g}, from {min(totals):g} to {max(totals):g}."
         )
-    regraded = [student for student in students if student.id in set(outcome.graded)]
+    graded = set(outcome.graded)
+    regraded = [student for student in students if student.id in graded]
     sections = {
         "Repaired, with the submitted files left as they are": _repairs(regraded),
         "Lower than before": (line for student in students for line in _drops(student, outcome)),

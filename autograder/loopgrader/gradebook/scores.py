@@ -9,7 +9,13 @@ from loopgrader.coursedir import Course
 from loopgrader.gradebook.lateness import LatePolicy
 from loopgrader.gradebook.ledger import Ledger, NotebookRows, score_of
 from loopgrader.gradebook.statuses import Freshness, unconfirmed
-from loopgrader.submissions.record import NotebookRecord, NotebookStatus, Record, read_record
+from loopgrader.submissions.record import (
+    TRUSTED,
+    NotebookRecord,
+    NotebookStatus,
+    Record,
+    read_record,
+)
 from loopgrader.submissions.timestamps import submitted_at
 
 
@@ -110,7 +116,7 @@ class _Reader:
             for name, state in states.items()
         }
         statuses = [exercise.status for exercise in exercises.values()]
-        problems = [status for status in statuses if status not in ("graded", "missing")]
+        problems = [status for status in statuses if status not in TRUSTED]
         status = problems[0] if problems else "graded" if "graded" in statuses else "no_notebook"
         total = round(sum(exercise.score or 0 for exercise in exercises.values()), 6)
         details = {
@@ -153,7 +159,7 @@ class _Reader:
         points = self._ledger.points.get(name, {})
         max_score = sum(points.values()) or self._course.syllabus.points
         if entry is None:
-            status = "not_graded" if status in ("graded", "missing") else status
+            status = "not_graded" if status in TRUSTED else status
             return ExerciseScore(status, None, max_score)
         grades = entry.grades.values()
         by_hand = bool(grades) and all(grade.manual_score is not None for grade in grades)
@@ -161,9 +167,9 @@ class _Reader:
             status = "graded"
         if status == "graded" and any(g.auto_score is g.manual_score is None for g in grades):
             status = "needs_manual_grade" if record else "not_graded"
-        if status in ("graded", "missing") and unconfirmed(record, entry):
+        if status in TRUSTED and unconfirmed(record, entry):
             status = "manual_score_outdated"
-        trusted = status in ("graded", "missing")
+        trusted = status in TRUSTED
         penalty = (penalty_on(entry.score) or 0) if trusted else 0
         parts = {
             part: PartScore(

@@ -5,7 +5,7 @@ from textwrap import dedent
 from typing import Any
 
 from loopgrader.pages.statements import STATEMENTS, problem_of
-from loopgrader.submissions.record import NotebookRecord, Record
+from loopgrader.submissions.record import TRUSTED, NotebookRecord, Record
 from looplab.checking.results import CheckResult
 from looplab.i18n import _
 from looplab.views.verdicts import results_text
@@ -25,7 +25,7 @@ _SETTINGS = {
 def results(record: Record, points: Mapping[str, float]) -> Json:
     """No total is written: Gradescope adds one up, and withholds it while tests are withheld."""
     notebooks = list(record.notebooks.values())
-    problems = [n.status for n in notebooks if n.status not in ("graded", "missing")]
+    problems = [n.status for n in notebooks if n.status not in TRUSTED]
     handed_in = any(notebook.status != "missing" for notebook in notebooks)
     lines = [] if handed_in else [_(STATEMENTS["no_notebook"])]
     tests: list[Json] = []

@@ -21,7 +21,7 @@ from loopgrader.gradebook.saving import check_points, flag_for_review, save
 from loopgrader.gradebook.statuses import unconfirmed
 from loopgrader.grading.grader import Graded, Grader
 from loopgrader.submissions.receipt import read_receipt
-from loopgrader.submissions.record import NotebookRecord, Record, read_record, write_record
+from loopgrader.submissions.record import TRUSTED, NotebookRecord, Record, read_record, write_record
 from loopgrader.submissions.timestamps import TIMESTAMP
 from loopgrader.submissions.work import SECRET, find_work, work_digest
 from looplab.checking.exercise import Check
@@ -32,7 +32,7 @@ from looplab.notebooks.companions import read_own
 from looplab.notebooks.note import Note
 
 _LIBRARIES = ("looplab", "langchain", "langchain-core", "langgraph")
-_LASTING = ("graded", "missing", "unreadable", "timed_out")
+_LASTING = (*TRUSTED, "unreadable", "timed_out")
 """Any other status may have gone with its cause, so it is graded again on every run."""
 _SAVE_SECONDS = 5
 _SAVED_AT_ONCE = 500

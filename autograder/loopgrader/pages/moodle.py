@@ -1,8 +1,6 @@
 """Feedback pages as the zip that Moodle's "Upload multiple feedback files in a zip" takes."""
 
-import io
 import re
-import zipfile
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +8,7 @@ from pathlib import Path
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.scores import StudentScore
 from loopgrader.submissions.receipt import Receipt, read_receipt
-from looplab.disk import write_whole
+from looplab.disk import write_zip
 from looplab.errors import UserError
 from looplab.text import fold
 
@@ -50,11 +48,7 @@ def pack_for_moodle(
         else:
             packed.without_id.append(scores[student].label)
     if entries and not packed.teams:
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, page in entries.items():
-                archive.write(page, name)
-        write_whole(packed.path, buffer.getvalue())
+        write_zip(packed.path, {name: page.read_bytes() for name, page in entries.items()})
         packed.entries = len(entries)
     return packed
 

@@ -24,6 +24,8 @@ NotebookStatus = Literal[
     "disk_full",
     "access_denied",
 ]
+TRUSTED = ("graded", "missing")
+"""The statuses that come with a score."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,7 @@ class NotebookRecord:
     @property
     def score(self) -> float | None:
         """Before manual scores and penalties. None when it cannot be trusted."""
-        trusted = self.status in ("graded", "missing")
-        return sum(result.score for result in self.results) if trusted else None
+        return sum(result.score for result in self.results) if self.status in TRUSTED else None
 
     def part_score(self, part: str) -> float | None:
         if self.score is None:

@@ -138,6 +138,5 @@ def _wanted_names(error: ImportError, module: str) -> list[str]:
 
 
 def _public_names(home: str) -> Any:
-    return getattr(importlib.import_module(home), "__all__", None) or dir(
-        importlib.import_module(home)
-    )
+    module = importlib.import_module(home)
+    return getattr(module, "__all__", None) or dir(module)

@@ -35,6 +35,8 @@ MISSING_NAME = Mistake(
     N_("A name that is needed is not defined."),
     N_("Compare its spelling with the statement, and run the cell that defines or imports it."),
 )
+UNDEFINED = (NOT_STARTED.code, MISSING_NAME.code)
+"""The mistakes that running another cell may mend."""
 SYNTAX_ERROR = Mistake(
     "syntax_error",
     N_("Python could not read the cell, so nothing in it was defined."),

@@ -17,8 +17,6 @@ from looplab.running.protocol import Obstacle
 from looplab.running.supervisor import CellRun, Skips, Supervisor
 from looplab.syntax import needed_names
 
-_UNDEFINED = (mistakes.NOT_STARTED.code, mistakes.MISSING_NAME.code)
-
 
 class BrokenCheck(Exception):
     """A check raised something that is no verdict. The cause may quote hidden inputs."""
@@ -113,7 +111,7 @@ class _Judge:
         """An answer, a correction, a helper or an import may stand below the test cell."""
         results, runs = self._judged.results, self._judged.runs
         failed = [check for check, result in results.items() if result.status != "passed"]
-        if any(results[check].mistake in _UNDEFINED for check in failed):
+        if any(results[check].mistake in mistakes.UNDEFINED for check in failed):
             for cell, earlier in runs.items():
                 if cell.role == "answer" and earlier.error_kind == "NameError":
                     runs[cell] = self._supervisor.run_cell(cell.code)

@@ -88,7 +88,7 @@ def _option_html(letter: str, option: Option) -> Markup:
 
 
 def _quiz_text(questions: list[Question]) -> str:
-    """Text cannot foldable, so the answers come after all the questions."""
+    """Text cannot fold, so the answers come after all the questions."""
     lines, answers = [], []
     for number, question in enumerate(questions, 1):
         lines.append(f"{number}. {question.ask}")

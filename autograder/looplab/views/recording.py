@@ -1,4 +1,4 @@
-"""Recording any compiled graph once, and keep what each of its steps did."""
+"""Run any compiled graph once, and keep what each of its steps did."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

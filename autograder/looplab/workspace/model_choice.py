@@ -1,12 +1,10 @@
 """Keep the student's choice of model in `.env`, and try it out."""
 
-import io
 import os
 from pathlib import Path
 
 from looplab.errors import UserError
 from looplab.i18n import _
-from looplab.text import decoded
 
 SHORTEST_KEY = 12
 """Anything shorter is a placeholder, such as `ollama`, which any notebook may hold."""
@@ -22,10 +20,9 @@ _PROBE_TOOL = {
 
 
 def saved_choice(root: Path) -> dict[str, str]:
-    from dotenv import dotenv_values
+    from looplab.settings import env_text, env_values
 
-    values = dotenv_values(stream=io.StringIO(_env_text(root), newline=None))
-    return {name.upper(): value.strip() for name, value in values.items() if value}
+    return env_values(env_text(root))
 
 
 def saved_keys(root: Path) -> list[str]:
@@ -37,13 +34,15 @@ def save_choice(root: Path, provider: str, base_url: str, model: str, key: str) 
     """Other lines stay. With no `key` the saved one stays too, unless it is another server's."""
     from dotenv import set_key
 
+    from looplab.settings import env_text
+
     before, wanted = saved_choice(root), {"LOOPLAB_PROVIDER": provider}
     if provider != "offline":
         address = base_url if provider == "compatible" else ""
         wanted |= {"LOOPLAB_BASE_URL": address, "LOOPLAB_MODEL": model}
         if key or (address and address != before.get("LOOPLAB_BASE_URL")):
             wanted[_KEY_NAMES[provider]] = key
-    path, text = root / ".env", _env_text(root)
+    path, text = root / ".env", env_text(root)
     path.touch(mode=0o600)
     path.write_text(text.replace("\r\n", "\n"), encoding="utf-8")
     for name, value in wanted.items():
@@ -97,8 +96,3 @@ def _probe(base_url: str, model: str, key: str) -> str:
         message = _("{model} answers, but it did not call a tool. Choose a model that calls tools.")
         raise UserError(message.format(model=model))
     return _("{model} answers, and it calls tools.").format(model=model)
-
-
-def _env_text(root: Path) -> str:
-    path = next(filter(Path.is_file, (root / ".env", root / ".env.txt")), None)
-    return decoded(path.read_bytes()) if path else ""

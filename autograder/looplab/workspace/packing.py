@@ -1,12 +1,11 @@
 """One zip for each assignment, to upload."""
 
-import io
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from looplab.disk import write_whole
+from looplab.disk import write_zip
 from looplab.errors import UserError
 from looplab.i18n import _
 from looplab.notebooks.companions import companions_in
@@ -92,12 +91,8 @@ def _pack(workspace: Workspace, unit: Assignment, progress: Mapping[str, Progres
             "its outputs, save it, and pack again."
         )
         return Parcel(unit, path, [*(message.format(file=name) for name in leaking), *warnings])
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in contents.items():
-            archive.writestr(name, data)
     try:
-        write_whole(path, buffer.getvalue())
+        write_zip(path, contents)
     except OSError as error:
         message = _("{file} could not be written: {reason}")
         problem = message.format(file=workspace.relative(path), reason=error.strerror)
