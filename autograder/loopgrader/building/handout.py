@@ -41,7 +41,7 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
                 **released.files,
                 notebook: (course.release(unit) / notebook).read_bytes(),
                 f"{CHECKS}/{exercise}.py": course.visible_checks(exercise).read_bytes(),
-                f"{CHECKS}/{exercise}.json": template_json().dump_json(released.template),
+                f"{CHECKS}/{exercise}.json": template_json(released.template),
             }
             files |= {f"{unit}/{name}": data for name, data in own.items()}
     return files

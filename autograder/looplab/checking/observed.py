@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from looplab.checking import wire
 from looplab.checking.diagnosis import diagnose
 from looplab.checking.mistakes import Mistake
 from looplab.checking.results import StudentError
 from looplab.trace import Message, ToolCall, Trace
+from looplab.typed_json import typed
 
 
 @dataclass(frozen=True)
@@ -56,13 +55,10 @@ class Run:
         return diagnose(self.error, [sent.messages for sent in self.sent]) if self.error else None
 
 
-_RUN = TypeAdapter(Run)
-
-
 def read_reply(reply: Any, asked: str) -> Run:
     """Validated, since the student's process may send anything."""
     messages = [wire.decode(message) for message in reply["messages"]]
     sent = [{**one, "messages": [messages[at] for at in one["messages"]]} for one in reply["sent"]]
     tool_runs = [{**one, "args": wire.decode(one["args"])} for one in reply["tool_runs"]]
     decoded = {"value": wire.decode(reply["value"]), "sent": sent, "tool_runs": tool_runs}
-    return _RUN.validate_python({**reply, **decoded, "asked": asked})
+    return typed(Run).validate_python({**reply, **decoded, "asked": asked})

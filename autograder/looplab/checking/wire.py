@@ -7,16 +7,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from looplab.trace import Message, trace_of
+from looplab.typed_json import typed
 
 MAX_DEPTH = 24
 MAX_ITEMS = 50_000
 
 _SCALARS = {str, int, float, bool, type(None)}
 _SEQUENCES = (list, tuple, set)
-_MESSAGE = TypeAdapter(Message)
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ def decode(data: Any, revive: Callable[[Remote | Message], Any] = lambda value: 
     match next(iter(data.items()), None) if isinstance(data, dict) else None:
         case "message", dict(fields):
             calls = [{**call, "args": decode(call["args"])} for call in fields["calls"]]
-            return revive(_MESSAGE.validate_python({**fields, "calls": calls}))
+            return revive(typed(Message).validate_python({**fields, "calls": calls}))
         case "dict", list(pairs):
             return {decode(key, revive): decode(item, revive) for key, item in pairs}
         case "list", list(items):

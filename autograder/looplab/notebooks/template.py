@@ -1,11 +1,9 @@
 """An exercise's notebook as it was handed out, with each cell's role."""
 
+import json
 import re
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import asdict, dataclass
 from typing import Literal
-
-from pydantic import TypeAdapter
 
 from looplab.notebooks.reader import Cell, Notebook
 from looplab.syntax import bound_names, defined_names
@@ -28,10 +26,16 @@ class Slot:
 Template = tuple[Slot, ...]
 
 
-@cache
-def template_json() -> TypeAdapter[Template]:
-    """A workspace keeps each template as JSON, since the student edits the notebook itself."""
-    return TypeAdapter(Template)
+def template_json(template: Template) -> bytes:
+    """A workspace keeps each template, since the student edits the notebook itself."""
+    return json.dumps(list(map(asdict, template)), ensure_ascii=False).encode()
+
+
+def template_from(data: bytes) -> Template:
+    return tuple(
+        Slot(slot["position"], slot["role"], Cell(**slot["cell"]), tuple(slot["names"]))
+        for slot in json.loads(data)
+    )
 
 
 def template_of(released: Notebook, solved: Notebook) -> Template:

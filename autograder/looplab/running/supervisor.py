@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-
 from looplab.checking.exercise import Check
 from looplab.checking.mistakes import Failure, Mistake
 from looplab.checking.results import MAX_TEXT, CheckResult
@@ -29,11 +27,10 @@ from looplab.running.protocol import (
     CellOutput,
     Obstacle,
 )
+from looplab.typed_json import typed
 
 _FULL_DISK = 2**16
 """Free bytes, below which a write may have failed."""
-_OBSTACLE: TypeAdapter[Obstacle | None] = TypeAdapter(Obstacle | None)
-_OUTPUT = TypeAdapter(CellOutput)
 _CHUNK = 2**16
 
 Result = TypeVar("Result")
@@ -139,8 +136,8 @@ class Supervisor:
             {"cell": source, "skip": codes, "stop_at_errors": self._stop_at_errors}
         )
         try:
-            output = _OUTPUT.validate_python(reply)
-        except ValidationError:
+            output = typed(CellOutput).validate_python(reply)
+        except ValueError:
             raise Fault(GARBLED) from None
         self._history.append(source)
         texts = ("printed", "error_kind", "error_message")
@@ -240,7 +237,6 @@ def _ran_out_of_memory(reply: Any) -> bool:
 
 def _obstacles_in(reply: Any) -> list[Obstacle]:
     try:
-        obstacle = _OBSTACLE.validate_python(reply["obstacle"])
-    except (ValidationError, LookupError, TypeError):
+        return [typed(Obstacle).validate_python(reply["obstacle"])] if reply["obstacle"] else []
+    except (ValueError, LookupError, TypeError):
         return []  # The check finds such a reply garbled.
-    return [obstacle] if obstacle else []

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 
 from packaging.requirements import Requirement
@@ -36,15 +37,27 @@ def _requirements() -> list[Requirement]:
     return []
 
 
-def _package_faults() -> Iterator[Defect]:
+@cache
+def _unmet() -> list[tuple[Requirement, str]]:
+    """With the version that is installed, if any. Mending one takes a restart."""
+    unmet = []
     for requirement in _requirements():
         try:
             version = metadata.version(requirement.name)
-            if requirement.specifier.contains(version, prereleases=True):
-                continue
-            what = _("`{package}` is at version {version}, and the course needs {needed}.")
         except metadata.PackageNotFoundError:
-            version, what = "", _("`{package}` is not installed for this Python.")
+            version = ""
+        if not (version and requirement.specifier.contains(version, prereleases=True)):
+            unmet.append((requirement, version))
+    return unmet
+
+
+def _package_faults() -> Iterator[Defect]:
+    for requirement, version in _unmet():
+        what = (
+            _("`{package}` is at version {version}, and the course needs {needed}.")
+            if version
+            else _("`{package}` is not installed for this Python.")
+        )
         command = f'%pip install "{requirement.name}{requirement.specifier}"'
         yield Defect(
             what.format(package=requirement.name, version=version, needed=requirement.specifier),

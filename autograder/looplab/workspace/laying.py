@@ -68,17 +68,18 @@ class _Laying:
         for name, data in originals_in(self._root).items():
             if self._has_moved(name):
                 continue
+            is_new = file_mark(name, data) not in self._received.here
             try:
-                new_marks = marks_of(name, data)
-                self._lay(name, data, new_marks)
+                new_marks = marks_of(name, data) if is_new else set()
+                self._lay(name, data, is_new)
                 marks |= new_marks
             except UnreadableNotebook:
                 self._laid.unreadable.append(name)
         self._received.add(marks)
         return self._laid
 
-    def _lay(self, name: str, data: bytes, marks: set[str]) -> None:
-        path, is_new = self._root / name, file_mark(name, data) not in self._received.here
+    def _lay(self, name: str, data: bytes, is_new: bool) -> None:
+        path = self._root / name
         if not path.exists() and not self._bring_from_another_unit(name):
             if is_new or self._restore:
                 write_whole(path, data)
@@ -88,11 +89,11 @@ class _Laying:
         elif file_mark(name, saved) in self._received.ever:
             self._replace(name, data, self._laid.updated)
         elif name.endswith(".ipynb"):
-            self._merge(name, saved, data, marks, is_new)
+            self._merge(name, saved, data, is_new)
         elif file_mark(name, data) not in self._received.ever or path.parent.name == CHECKS:
             self._replace(name, data, self._laid.replaced)
 
-    def _merge(self, name: str, saved: bytes, data: bytes, marks: set[str], is_new: bool) -> None:
+    def _merge(self, name: str, saved: bytes, data: bytes, is_new: bool) -> None:
         given = self._received.ever
         try:
             held = {cell_mark(name, cell) for cell in parse_notebook(saved).cells}
@@ -101,7 +102,7 @@ class _Laying:
                 raise
             return
         # A tab that stayed open may have saved the older release over the newer.
-        if is_new or (held & given) - marks:
+        if is_new or (held & given) - marks_of(name, data):
             merged = merge(saved, data, lambda cell: cell_mark(name, cell) in given)
             if merged.data != saved:
                 self._replace(name, merged.data, self._laid.updated)

@@ -1,11 +1,10 @@
 """How far each exercise has come, in the points of its visible checks."""
 
+import pickle
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-
-from pydantic import TypeAdapter
+from typing import cast
 
 from looplab.checking.results import CheckResult
 from looplab.disk import write_whole
@@ -44,22 +43,18 @@ def known_progress(workspace: Workspace, exercise: str) -> Progress | None:
         return Progress(problem=_(str(error)))
     if work.is_blank:
         return Progress(work.points)
-    with suppress(OSError, ValueError):
-        digest, progress = _memo().validate_json(_memo_file(workspace, exercise).read_bytes())
-        if digest == work.digest:
-            return progress
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        # The digest covers the kit's code, so what follows it has today's classes.
+        digest, _space, progress = _memo(workspace, exercise).read_bytes().partition(b" ")
+        if digest == work.digest.encode():
+            return cast(Progress, pickle.loads(progress))
     return None
 
 
 def remember(workspace: Workspace, exercise: str, work: SavedWork, progress: Progress) -> None:
-    with suppress(OSError, ValueError):  # It is then judged again, which only costs time.
-        write_whole(_memo_file(workspace, exercise), _memo().dump_json((work.digest, progress)))
+    with suppress(OSError):  # It is then judged again, which only costs time.
+        write_whole(_memo(workspace, exercise), f"{work.digest} ".encode() + pickle.dumps(progress))
 
 
-def _memo_file(workspace: Workspace, exercise: str) -> Path:
-    return workspace.root / STATE / "progress" / f"{exercise}.json"
-
-
-@cache
-def _memo() -> TypeAdapter[tuple[str, Progress]]:
-    return TypeAdapter(tuple[str, Progress])
+def _memo(workspace: Workspace, exercise: str) -> Path:
+    return workspace.root / STATE / "progress" / exercise

@@ -12,7 +12,7 @@ from looplab.notebooks.answered import has_answers
 from looplab.notebooks.companions import companions_in
 from looplab.notebooks.reader import Notebook
 from looplab.notebooks.repair import Placed, repair
-from looplab.notebooks.template import Template, template_json, template_of
+from looplab.notebooks.template import Template, template_from, template_of
 from looplab.workspace.folder import KIT_CODE, Workspace, read_saved
 
 
@@ -58,8 +58,8 @@ def saved_work(workspace: Workspace, exercise: str) -> SavedWork:
 
 def _released(workspace: Workspace, exercise: str) -> Template | None:
     try:
-        return template_json().validate_json(workspace.template(exercise).read_bytes())
-    except (OSError, ValueError):
+        return template_from(workspace.template(exercise).read_bytes())
+    except (OSError, ValueError, LookupError, TypeError):
         return None
 
 

@@ -16,7 +16,7 @@ from looplab.__main__ import main
 from looplab.i18n import current_edition, use_edition
 from looplab.running.limits import Limits
 from looplab.views.start_controls import StartControls
-from looplab.workspace import afresh
+from looplab.workspace import afresh, environment
 from looplab.workspace.environment import faults_of
 from looplab.workspace.folder import Workspace
 from looplab.workspace.progress import known_progress
@@ -190,6 +190,7 @@ def test_packing_names_a_copy_that_it_leaves_out(workspace, capsys):
 def test_each_fault_of_the_environment_says_how_to_mend_it(workspace, monkeypatch):
     needs = ["langchain>=99", "not-installed-here>=1", "unwanted; extra == 'dev'"]
     monkeypatch.setattr(metadata, "requires", lambda name: needs)
+    monkeypatch.setattr(environment, "_unmet", environment._unmet.__wrapped__)
     (workspace.root / "unit1" / "langgraph.py").touch()
     workspace.checks(EXERCISE).unlink()
     old, absent, shadow, lost = faults_of(workspace)
