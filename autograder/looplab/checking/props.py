@@ -8,7 +8,7 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import BaseTool, StructuredTool, tool
 from langgraph.types import Command
-from pydantic import ValidationError, create_model
+from pydantic import RootModel, ValidationError, create_model
 
 from looplab.model import ProviderError
 from looplab.model.fake import FakeModel
@@ -46,6 +46,10 @@ def _raising_a_misfit(output: dict[str, Any]) -> dict[str, Any]:
 
 
 class StandInTool(StructuredTool):
+    def get_input_schema(self, config: Any = None) -> Any:
+        """For a JSON schema, LangChain would build a model that says nothing, for each name."""
+        return RootModel if isinstance(self.args_schema, dict) else super().get_input_schema(config)
+
     def run(self, tool_input: Any, *args: Any, **kwargs: Any) -> Any:
         """Take a bare string as `@tool` would; a JSON schema alone refuses it."""
         if isinstance(tool_input, str):

@@ -3,7 +3,7 @@
 import dataclasses
 import enum
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,6 @@ MAX_DEPTH = 24
 MAX_ITEMS = 50_000
 
 _SCALARS = {str, int, float, bool, type(None)}
-_SEQUENCES = (list, tuple, set)
 
 
 @dataclass(frozen=True)
@@ -32,65 +31,73 @@ class Remote:
 
 
 def encode(value: Any, keep: Callable[[Any], int] | None = None) -> Any:
-    """Turn a value into JSON data. `keep` stores what cannot travel and gives it a number."""
+    """Turn a value into JSON data. `keep` stores what cannot travel and gives it a number.
+
+    A scalar or a list stays as it is, and anything else becomes `{kind: content}`.
+    """
     items_left = MAX_ITEMS
 
-    def walk(value: Any, depth: int) -> Any:
+    def each(items: Collection[Any], depth: int) -> list[Any]:
         nonlocal items_left
-        items_left -= 1
+        items_left -= len(items)
         if depth > MAX_DEPTH or items_left < 0:
             raise ValueError("The value is too large or too deeply nested to check.")
-        if type(value) in _SCALARS:
-            return value
-        if type(value) in _SEQUENCES:  # The usual cases come before the slower tests.
-            return {type(value).__name__: [walk(item, depth + 1) for item in value]}
-        if type(value) is dict:
-            return {"dict": [[walk(k, depth + 1), walk(v, depth + 1)] for k, v in value.items()]}
+        return [item if type(item) in _SCALARS else walk(item, depth + 1) for item in items]
+
+    def walk(value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind is list:  # The usual cases come before the slower tests.
+            return each(value, depth)
+        if kind is tuple or kind is set:
+            return {kind.__name__: each(value, depth)}
+        if kind is dict:
+            return {"dict": [each(value, depth), each(value.values(), depth)]}
+        if kind is Remote:
+            return {"remote": [value.id, value.type_name, {"dict": [[], []]}]}
+        if kind is Message or _is_instance(value, "messages.base", "BaseMessage"):
+            (message,) = trace_of([value])
+            fields = {name: given for name, given in vars(message).items() if given}
+            if message.calls:
+                fields["calls"] = [{**vars(c), "args": walk(c.args, depth)} for c in message.calls]
+            return {"message": fields}
         if isinstance(value, enum.Enum):
-            return walk(value.value, depth + 1)
+            return each([value.value], depth)[0]
         if isinstance(value, int | float):
             return value
         if isinstance(value, str):
             return "".join([value, ""])  # AIMessage.text is a subclass of str
-        if isinstance(value, Remote):
-            return {"remote": value.id, "type": value.type_name, "fields": {"dict": []}}
-        if isinstance(value, Message) or _is_instance(value, "messages.base", "BaseMessage"):
-            (message,) = trace_of([value])
-            calls = [{**vars(call), "args": walk(call.args, depth + 1)} for call in message.calls]
-            return {"message": {**vars(message), "calls": calls}}
         if isinstance(value, Mapping):
-            pairs = value.items()
-            return {"dict": [[walk(key, depth + 1), walk(item, depth + 1)] for key, item in pairs]}
-        for kind in _SEQUENCES:
-            if isinstance(value, kind) and not hasattr(value, "_asdict"):
-                return {kind.__name__: [walk(item, depth + 1) for item in value]}
+            return {"dict": [each(value, depth), each(value.values(), depth)]}
+        for plain in (list, tuple, set):
+            if isinstance(value, plain) and not hasattr(value, "_asdict"):
+                return walk(plain(value), depth)
         if keep is None:
-            raise TypeError(f"A check cannot send a {type(value).__name__}; use student.make().")
-        fields = walk(_record_fields(value), depth + 1)
-        return {"remote": keep(value), "type": type(value).__name__, "fields": fields}
+            raise TypeError(f"A check cannot send a {kind.__name__}; use student.make().")
+        record = walk(_record_fields(value), depth + 1)
+        return {"remote": [keep(value), kind.__name__, record]}
 
-    return walk(value, 0)
+    return each([value], -1)[0]
 
 
 def decode(data: Any, revive: Callable[[Remote | Message], Any] = lambda value: value) -> Any:
     """Undo `encode`. `revive` turns remotes and messages into what they stand for."""
     if type(data) in _SCALARS:
         return data
-    # A match on the dictionary itself would cost several times as much.
-    match next(iter(data.items()), None) if isinstance(data, dict) else None:
-        case "message", dict(fields):
-            calls = [{**call, "args": decode(call["args"])} for call in fields["calls"]]
-            return revive(typed(Message).validate_python({**fields, "calls": calls}))
-        case "dict", list(pairs):
-            return {decode(key, revive): decode(item, revive) for key, item in pairs}
-        case "list", list(items):
-            return [decode(item, revive) for item in items]
-        case "tuple", list(items):
-            return tuple(decode(item, revive) for item in items)
-        case "set", list(items):
-            return {decode(item, revive) for item in items}
-        case "remote", int(number) if isinstance(data["type"], str):
-            return revive(Remote(number, data["type"], dict(decode(data["fields"]))))
+    if type(data) is list:
+        return [item if type(item) in _SCALARS else decode(item, revive) for item in data]
+    ((kind, content),) = data.items()
+    if kind == "dict":
+        return dict(zip(*decode(content, revive), strict=True))
+    if kind == "message":
+        if "calls" in content:
+            calls = [{**call, "args": decode(call["args"])} for call in content["calls"]]
+            content = {**content, "calls": calls}
+        return revive(typed(Message).validate_python(content))
+    match kind, content:
+        case "tuple" | "set", list():
+            return (tuple if kind == "tuple" else set)(decode(content, revive))
+        case "remote", [int(number), str(type_name), fields]:
+            return revive(Remote(number, type_name, dict(decode(fields))))
     raise ValueError("Not an encoded value.")
 
 

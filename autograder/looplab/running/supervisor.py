@@ -173,7 +173,9 @@ class Supervisor:
         self.meter.look(replied=True)
         try:
             reply = json.loads(line)
-            if b"\\ud" in line.lower():  # half a surrogate pair could be written to no file
+            if (
+                b"\\ud" in line or b"\\uD" in line
+            ):  # half a surrogate pair could be written to no file
                 reply = json.loads(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
         except (ValueError, RecursionError):
             raise Fault(GARBLED) from None
