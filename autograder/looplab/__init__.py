@@ -11,11 +11,12 @@ if TYPE_CHECKING:
     from looplab.views.playground import playground
     from looplab.views.quiz import quiz
     from looplab.views.start import start
-    from looplab.views.stepper import step
+    from looplab.views.stepper import astep, step
 
 # Loaded on first use, so that setup() does not pay for widgets nor the grader for LangChain.
 _HOMES = {
     "FakeModel": "model.fake",
+    "astep": "views.stepper",
     "check": "cell_calls",
     "check_hidden": "cell_calls",
     "hint": "cell_calls",
@@ -29,6 +30,7 @@ _HOMES = {
 
 __all__ = [
     "FakeModel",
+    "astep",
     "check",
     "check_hidden",
     "hint",

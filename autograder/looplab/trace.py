@@ -1,6 +1,6 @@
 """A run's messages as plain data, which checks judge and views draw."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -65,10 +65,14 @@ Trace = tuple[Message, ...]
 
 def trace_of(source: Any) -> Trace:
     """Read an agent's result, a list of messages in any form LangChain takes, or one message."""
+    items = items_of(source)
+    return tuple(item if isinstance(item, Message) else _from_langchain(item) for item in items)
+
+
+def items_of(source: Any) -> Sequence[Any]:
     if isinstance(source, Mapping) and "messages" in source:
         source = source["messages"]
-    items: Iterable[Any] = source if isinstance(source, list | tuple) else [source]
-    return tuple(item if isinstance(item, Message) else _from_langchain(item) for item in items)
+    return source if isinstance(source, list | tuple) else [source]
 
 
 def _from_langchain(item: Any) -> Message:

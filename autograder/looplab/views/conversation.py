@@ -1,5 +1,6 @@
 """A run's messages, with each tool result under the call that it answers."""
 
+import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from textwrap import indent
@@ -9,11 +10,15 @@ from markupsafe import Markup
 
 from looplab.host import is_grading
 from looplab.i18n import _, ngettext
-from looplab.trace import Message, ToolCall, Trace, calls_in, trace_of
+from looplab.trace import Message, ToolCall, Trace, calls_in, items_of, trace_of
 from looplab.views.markup import clip, prose, tag, view
 from looplab.views.present import bundle_of, present
 
 Numbered = tuple[int, Message]
+Inner = Mapping[int, tuple[Trace, "Inner"]]
+"""By the index of a tool's result, the run of the sub-agent that it came from."""
+
+_LABEL_WIDTH = 19
 
 
 @dataclass
@@ -37,20 +42,34 @@ def show(result_or_messages: Any) -> None:
     """Draw an agent's result, a list of messages, or one message."""
     if is_grading():
         return
+    if inspect.iscoroutine(result_or_messages):
+        result_or_messages.close()
+        raise TypeError(_("This run has not started. Write `await` before `ainvoke`."))
     try:
-        trace = trace_of(result_or_messages)
+        trace, inner = _with_inner(result_or_messages)
     except (NotImplementedError, ValueError) as error:
         problem = _("show() draws an agent's result or a list of messages, and this {kind} is not.")
         raise TypeError(problem.format(kind=type(result_or_messages).__name__)) from error
-    text, html = trace_text(trace), trace_html(trace)
+    text, html = trace_text(trace, inner), trace_html(trace, inner)
     if isinstance(result_or_messages, Mapping) and result_or_messages.get("__interrupt__"):
         pause = _("The run waits for an answer. `Command(resume=...)` continues it.")
         text = f"{text}\n‖ {pause}"
-        html = trace_html(trace, partial=True) + view("trace", tag("div", "", "‖ ", prose(pause)))
+        html = trace_html(trace, inner, partial=True)
+        html += view("trace", tag("div", "", "‖ ", prose(pause)))
     present(bundle_of(text, html))
 
 
-def trace_text(trace: Trace) -> str:
+def _with_inner(source: Any) -> tuple[Trace, Inner]:
+    """A tool can keep its sub-agent's result, or its messages, as the `artifact` of its own."""
+    inner = {}
+    for index, message in enumerate(items_of(source)):
+        kept = items_of(getattr(message, "artifact", None))
+        if kept and all(hasattr(item, "content_blocks") for item in kept):
+            inner[index] = _with_inner(kept)
+    return trace_of(source), inner
+
+
+def trace_text(trace: Trace, inner: Inner | None = None) -> str:
     lines = []
     for turn in _turns(trace):
         message = turn.message
@@ -65,14 +84,17 @@ def trace_text(trace: Trace) -> str:
                 lines.append(_hanging("", "  " + _("No result answers this call.")))
                 continue
             index, result = turn.results[position]
+            if inner and index in inner:
+                run = f"{_inner_title(call)}\n{trace_text(*inner[index])}"
+                lines.append(indent(run, " " * _LABEL_WIDTH + "│ "))
             mark = "✗ " + _("error") + ": " if result.failed else "← "
             lines.append(_hanging(f"[{index}] {result.class_name}", mark + result.text))
     return "\n".join([*lines, _totals(trace)])
 
 
-def trace_html(trace: Trace, *, partial: bool = False) -> Markup:
+def trace_html(trace: Trace, inner: Inner | None = None, *, partial: bool = False) -> Markup:
     """A `partial` trace is of a run that goes on: it has no totals, and a call may be waiting."""
-    turns = tag("ul", "", (_turn_html(turn, partial) for turn in _turns(trace)))
+    turns = tag("ul", "", (_turn_html(turn, inner or {}, partial) for turn in _turns(trace)))
     return view("trace", turns, None if partial else tag("p", "dim", _totals(trace)))
 
 
@@ -104,7 +126,7 @@ def _turns(trace: Trace) -> list[_Turn]:
     return turns
 
 
-def _hanging(label: str, text: str, width: int = 19) -> str:
+def _hanging(label: str, text: str, width: int = _LABEL_WIDTH) -> str:
     first, newline, rest = clip(text).partition("\n")
     return f"{label:<{width - 1}} {first}{newline}{indent(rest, ' ' * width)}"
 
@@ -115,6 +137,10 @@ def _round_title(turn: _Turn) -> str:
         "Round {round}: {count} tool call", "Round {round}: {count} tool calls in parallel", count
     )
     return title.format(round=turn.round, count=count)
+
+
+def _inner_title(call: ToolCall) -> str:
+    return _("Inside {tool}, which the outer model does not see").format(tool=call.name)
 
 
 def count_messages(count: int) -> str:
@@ -136,7 +162,7 @@ def _totals(trace: Trace) -> str:
     return " · ".join([count_messages(len(trace)), *shown])
 
 
-def _turn_html(turn: _Turn, partial: bool) -> Markup:
+def _turn_html(turn: _Turn, inner: Inner, partial: bool) -> Markup:
     message = turn.message
     stray = message.role == "tool"
     notes = [
@@ -144,7 +170,7 @@ def _turn_html(turn: _Turn, partial: bool) -> Markup:
         "✗ " + _("answers no call") if stray else "",
     ]
     exchanges = [
-        _exchange_html(call, turn.results.get(position), partial)
+        _exchange_html(call, turn.results.get(position), inner, partial)
         for position, call in enumerate(message.calls)
     ]
     return tag(
@@ -155,9 +181,14 @@ def _turn_html(turn: _Turn, partial: bool) -> Markup:
     )
 
 
-def _exchange_html(call: ToolCall, answer: Numbered | None, partial: bool) -> Markup:
+def _exchange_html(call: ToolCall, answer: Numbered | None, inner: Inner, partial: bool) -> Markup:
     if answer:
-        reply = tag("div", "bad" if answer[1].failed else "tool", _message_html(*answer))
+        index, result = answer
+        run = None
+        if index in inner:
+            title = tag("summary", "", _inner_title(call))
+            run = tag("details", "", title, trace_html(*inner[index]), open="")
+        reply = tag("div", "bad" if result.failed else "tool", _message_html(index, result), run)
     else:
         reply = tag(
             "div", "dim", _("No result yet.") if partial else _("No result answers this call.")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from langgraph.types import Command
 from looplab.checking.cells import locate
 from looplab.checking.results import StudentError
 from looplab.i18n import _
-from looplab.views.state import State, snapshot
+from looplab.views.state import State, messages_in, snapshot
 
 STEP_CAP = 40
 """Stops a runaway when nobody set a limit; the libraries' own defaults allow thousands of steps."""
@@ -21,6 +22,7 @@ STEP_CAP = 40
 _LIBRARY_LIMIT = 9999
 # LangGraph counts from the last checkpoint, and a resumed run writes none for its input or START.
 _FREE_STEPS_ON_RESUME = 2
+_STREAM = {"stream_mode": ["debug", "values", "updates"], "subgraphs": True}
 
 Outcome = Literal["finished", "paused", "limit", "error"]
 Namespace = tuple[str, ...]
@@ -52,10 +54,11 @@ class Frame:
     number: int
     """The step of the outermost graph that this is, or is part of."""
     inside: tuple[str, ...]
-    """The nodes whose subgraphs it ran in, outermost first."""
+    """The nodes whose subgraphs it ran in, outermost first, each with any tool that ran it."""
     before: State
     after: State
     tasks: dict[str, Task] = field(default_factory=dict)
+    """Empty in the frame that opens a sub-agent's run, whose `after` is what it was sent."""
 
 
 @dataclass(frozen=True)
@@ -81,53 +84,80 @@ class Recording:
 
 
 def record(graph: Any, graph_input: Any, config: Any = None, **options: Any) -> Recording:
-    own_limit = (graph.config or {}).get("recursion_limit", _LIBRARY_LIMIT)
-    limit = (config or {}).get("recursion_limit", own_limit if own_limit < _LIBRARY_LIMIT else None)
-    if limit is not None and not isinstance(limit, int):
-        raise TypeError(_("`recursion_limit` must be a whole number."))
-    tape = _Tape()
-    config = merge_configs(config, {"callbacks": [tape]})
-    config["recursion_limit"] = STEP_CAP if limit is None else limit
-    outcome: Outcome = "finished"
-    error = None
-    try:
-        modes = ["debug", "values", "updates"]
-        for event in graph.stream(
-            graph_input, config, stream_mode=modes, subgraphs=True, **options
-        ):
-            tape.note(*event)
-    except GraphRecursionError:
-        outcome = "limit"
-    except Exception as raised:
-        outcome, error = "error", locate(raised, "__main__")
-    return Recording(
-        first=tape.first or {},
-        last=tape.states.get((), {}),
-        frames=list(tape.frames_of(())),
-        outcome="paused" if tape.paused and outcome == "finished" else outcome,
-        limit=config["recursion_limit"],
-        capped=limit is None,
-        resumed=graph_input is None or isinstance(graph_input, Command),
-        error=error,
-    )
+    take = _Take(graph, graph_input, config)
+    with take.ending():
+        for event in graph.stream(graph_input, take.config, **_STREAM, **options):
+            take.tape.note(*event)
+    return take.recording()
+
+
+async def arecord(graph: Any, graph_input: Any, config: Any = None, **options: Any) -> Recording:
+    take = _Take(graph, graph_input, config)
+    with take.ending():
+        async for event in graph.astream(graph_input, take.config, **_STREAM, **options):
+            take.tape.note(*event)
+    return take.recording()
+
+
+class _Take:
+    """What surrounds a run, whether or not it is async."""
+
+    def __init__(self, graph: Any, graph_input: Any, config: Any) -> None:
+        own = (graph.config or {}).get("recursion_limit", _LIBRARY_LIMIT)
+        self._limit = (config or {}).get("recursion_limit", own if own < _LIBRARY_LIMIT else None)
+        if self._limit is not None and not isinstance(self._limit, int):
+            raise TypeError(_("`recursion_limit` must be a whole number."))
+        self.tape = _Tape()
+        self.config = merge_configs(config, {"callbacks": [self.tape]})
+        self.config["recursion_limit"] = STEP_CAP if self._limit is None else self._limit
+        self._resumed = graph_input is None or isinstance(graph_input, Command)
+        self._outcome: Outcome = "finished"
+        self._error: StudentError | None = None
+
+    @contextmanager
+    def ending(self) -> Iterator[None]:
+        try:
+            yield
+            self._outcome = "paused" if self.tape.paused else "finished"
+        except GraphRecursionError:
+            self._outcome = "limit"
+        except Exception as raised:
+            self._outcome, self._error = "error", locate(raised, "__main__")
+
+    def recording(self) -> Recording:
+        return Recording(
+            first=self.tape.inputs.get((), {}),
+            last=self.tape.states.get((), {}),
+            frames=list(self.tape.frames_of(())),
+            outcome=self._outcome,
+            limit=self.config["recursion_limit"],
+            capped=self._limit is None,
+            resumed=self._resumed,
+            error=self._error,
+        )
 
 
 class _Tape(BaseCallbackHandler):
     """Sorts events by graph and step, so that the order in which threads end leaves no trace."""
 
+    run_inline = True
+
     def __init__(self) -> None:
-        self.first: State | None = None
+        self.inputs: dict[Namespace, State] = {}
         self.paused = False
         self.states: dict[Namespace, State] = {}
         self._steps: dict[Namespace, dict[int, Frame]] = defaultdict(dict)
         self._subgraphs: dict[str, list[Namespace]] = defaultdict(list)
         self._requests: dict[str, list[ModelRequest]] = defaultdict(list)
+        self._tools: dict[str, list[str]] = defaultdict(list)
+
+    def on_tool_start(self, serialized: Any, input_str: str, **details: Any) -> None:
+        self._tools[_task_id(details)].append(serialized["name"])
 
     def on_chat_model_start(self, serialized: Any, messages: Any, **details: Any) -> None:
-        task_id = (details.get("metadata") or {}).get("langgraph_checkpoint_ns", "").split(":")[-1]
         tools = (details.get("invocation_params") or {}).get("tools") or ()
         names = [tool.get("function", tool).get("name", "") for tool in tools]
-        self._requests[task_id] += [ModelRequest(list(sent), names) for sent in messages]
+        self._requests[_task_id(details)] += [ModelRequest(list(sent), names) for sent in messages]
 
     def note(self, namespace: Namespace, mode: str, event: Any) -> None:
         if mode == "updates":
@@ -136,8 +166,8 @@ class _Tape(BaseCallbackHandler):
             self.states[namespace] = snapshot(event)
             if steps := self._steps[namespace]:
                 next(reversed(steps.values())).after = self.states[namespace]
-            elif not namespace:
-                self.first = self.states[namespace]
+            else:
+                self.inputs[namespace] = self.states[namespace]
         elif event["type"] != "checkpoint":
             self._note_task(namespace, event["step"], event["payload"])
 
@@ -149,8 +179,7 @@ class _Tape(BaseCallbackHandler):
             self._subgraphs[owner.split(":")[-1]].append(namespace)
         if step not in steps:
             state = self.states.get(namespace, {})
-            inside = tuple(part.split(":")[0] for part in namespace if ":" in part)
-            steps[step] = Frame(len(steps) + 1, inside, state, state)
+            steps[step] = Frame(len(steps) + 1, tuple(self._path(namespace)), state, state)
         task = steps[step].tasks.setdefault(event["id"], Task(event["name"]))
         task.requests = self._requests[event["id"]]
         if "__pregel_push" in event.get("triggers", ()):
@@ -159,11 +188,24 @@ class _Tape(BaseCallbackHandler):
             task.interrupts = [interrupt["value"] for interrupt in event["interrupts"]]
             task.update = None if task.interrupts else snapshot(event["result"])
 
+    def _path(self, namespace: Namespace) -> Iterator[str]:
+        for node, task_id in (part.split(":") for part in namespace if ":" in part):
+            yield node
+            # Of several tools in one task, nothing tells which ran the subgraph.
+            if len(tools := self._tools[task_id]) == 1:
+                yield tools[0]
+
     def frames_of(self, namespace: Namespace, number: int = 0) -> Iterator[Frame]:
         """A subgraph's steps come before the step of the node that ran it."""
         for frame in self._steps[namespace].values():
             frame.number = number or frame.number
             for task_id in frame.tasks:
                 for subgraph in self._subgraphs[task_id]:
+                    if messages_in(sent := self.inputs.get(subgraph, {})):
+                        yield Frame(frame.number, tuple(self._path(subgraph)), frame.before, sent)
                     yield from self.frames_of(subgraph, frame.number)
             yield frame
+
+
+def _task_id(details: Mapping[str, Any]) -> str:
+    return str((details.get("metadata") or {}).get("langgraph_checkpoint_ns", "").split(":")[-1])

@@ -1,5 +1,6 @@
 """What to say about each moment of a recorded run, whatever form then shows it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -11,6 +12,9 @@ from looplab.views.diagram import END, START
 from looplab.views.markup import LONGEST_TEXT
 from looplab.views.recording import Frame, ModelRequest, Recording, Task
 from looplab.views.state import WHOLE, State, describe, messages_in, values_in
+
+# How LangChain's tools and LangGraph's nodes refuse to run without an event loop.
+_ONLY_ASYNC = re.compile("does not support sync invocation|No synchronous function provided")
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,11 @@ class Scene:
 
 
 def scenes_of(run: Recording) -> list[Scene]:
-    return [_opening(run), *map(_step, run.frames), ending(run)]
+    return [
+        _opening(run),
+        *((_step if f.tasks else _handing_over)(f) for f in run.frames),
+        ending(run),
+    ]
 
 
 def ending(run: Recording) -> Scene:
@@ -47,6 +55,8 @@ def ending(run: Recording) -> Scene:
         return Scene(title, run.steps, (END,), run.last, "good", f"✓ {news}")
     if run.outcome == "error":
         news = _("An exception ended the run.")
+        if run.error and _ONLY_ASYNC.search(run.error.message):
+            news = _("Part of this graph is async. Run it with `await looplab.astep(...)`.")
         return Scene(_("Stopped"), run.steps, stuck, run.last, "bad", f"✗ {news}", error=run.error)
     if run.outcome == "paused":
         if stuck:
@@ -95,6 +105,20 @@ def _opening(run: Recording) -> Scene:
         return Scene(_("Resumed"), 0, (), run.first, notes=[note], changes=_changes({}, run.first))
     written, values = messages_in(run.first), _changes({}, run.first)
     return Scene("START", 0, (START,), run.first, written=written, changes=values)
+
+
+def _handing_over(frame: Frame) -> Scene:
+    sent = messages_in(frame.after)
+    wording = _("`{agent}` was sent {messages}:")
+    note = wording.format(agent=frame.inside[-1], messages=count_messages(len(sent)))
+    if sent == messages_in(frame.before):
+        note, sent = (
+            _("`{agent}` was sent the whole conversation.").format(agent=frame.inside[-1]),
+            (),
+        )
+    nodes = " › ".join([*frame.inside, "START"])
+    title = _("Step {number}: {nodes}").format(number=frame.number, nodes=nodes)
+    return Scene(title, frame.number, frame.inside[:1], frame.after, notes=[note], written=sent)
 
 
 def _step(frame: Frame) -> Scene:

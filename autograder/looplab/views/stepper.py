@@ -12,7 +12,7 @@ from looplab.views.conversation import excerpt_html, trace_html
 from looplab.views.diagram import Diagram
 from looplab.views.markup import clip, facts, foldable, join, prose, table, tag, view
 from looplab.views.present import bundle_of, present
-from looplab.views.recording import Recording, record
+from looplab.views.recording import Recording, arecord, record
 from looplab.views.scenes import Scene, request_summary, scenes_of, usage
 from looplab.views.state import messages_in, values_in
 from looplab.views.verdicts import error_html, error_text
@@ -24,13 +24,27 @@ def step(graph: Any, question_or_input: Any, config: Any = None, **options: Any)
     Text is asked as a question. Anything else is the graph's input, as `invoke` takes it, and
     `options` such as `context=` go to the graph too.
     """
-    if is_grading():
-        return
+    if not is_grading():
+        _present(graph, record(graph, _input_for(graph, question_or_input), config, **options))
+
+
+async def astep(graph: Any, question_or_input: Any, config: Any = None, **options: Any) -> None:
+    """`step` for a graph with async nodes or tools. Write `await` before it."""
+    if not is_grading():
+        graph_input = _input_for(graph, question_or_input)
+        _present(graph, await arecord(graph, graph_input, config, **options))
+
+
+def _input_for(graph: Any, question_or_input: Any) -> Any:
     if not hasattr(graph, "stream_channels"):
         raise TypeError(_("step() needs an agent or a compiled graph. Did you call .compile()?"))
     if isinstance(question_or_input, str) and "messages" in graph.channels:
-        question_or_input = {"messages": [("user", question_or_input)]}
-    stepper = Stepper(record(graph, question_or_input, config, **options), Diagram(graph))
+        return {"messages": [("user", question_or_input)]}
+    return question_or_input
+
+
+def _present(graph: Any, run: Recording) -> None:
+    stepper = Stepper(run, Diagram(graph))
     present(bundle_of(stepper.text(), stepper.html()), stepper.widget)
 
 
