@@ -1,6 +1,7 @@
 """The contract that every exercise keeps."""
 
 import contextlib
+import functools
 import shutil
 
 import pytest
@@ -14,44 +15,48 @@ from looplab.syllabus import load_syllabus
 
 EXERCISES = list(load_syllabus(CONTENT).exercises)
 ANSWERS = [
-    pytest.param(exercise, answer, id=f"{exercise}-{answer.name}")
+    pytest.param(exercise, answer, in_spanish, id=f"{exercise}-{answer.name}")
     for exercise in EXERCISES
-    for answer in load_answers(exercise)
+    for answer, in_spanish in zip(load_answers(exercise), load_answers(exercise, "es"), strict=True)
 ]
+_notebooks_of = functools.cache(notebooks_of)
 
 
 @pytest.fixture(scope="module")
-def judges(pristine_course, tmp_path_factory):
-    """Two courses that differ only in the secret that draws the hidden inputs."""
+def judges(pristine_course, spanish_course, tmp_path_factory):
+    """Two courses that differ in their edition, and in the secret that draws the hidden inputs."""
     with contextlib.ExitStack() as stack:
-        judges = []
-        for secret in ("one", "two"):
-            folder = shutil.copytree(pristine_course.root, tmp_path_factory.mktemp(secret) / "c")
+        judges = {}
+        for pristine, secret in ((pristine_course, "one"), (spanish_course, "two")):
+            folder = shutil.copytree(pristine.root, tmp_path_factory.mktemp(secret) / "c")
             course = Course.open(folder)
             course.secret_file.write_text(secret, encoding="utf-8")
-            judges.append(stack.enter_context(judging(course)))
+            judges[course.edition] = stack.enter_context(judging(course))
         yield judges
 
 
-@pytest.mark.parametrize(("exercise", "answer"), ANSWERS)
-def test_a_known_answer_gets_its_verdict(pristine_course, judges, exercise, answer):
-    notebook = answered(*notebooks_of(pristine_course, exercise), answer)
-    scores = set()
-    for judge in judges:
-        results = judge(exercise, notebook)
-        scores.add(sum(result.score for result in results.values()))
-        if answer.is_right:
-            assert [result for result in results.values() if result.status != "passed"] == []
-        else:
-            caught = results[answer.caught_by]
-            assert (caught.status, caught.mistake) == ("failed", answer.mistake), caught
-    assert len(scores) == 1
+@pytest.mark.parametrize(("exercise", "answer", "in_spanish"), ANSWERS)
+def test_a_known_answer_gets_its_verdict(
+    pristine_course, spanish_course, judges, exercise, answer, in_spanish
+):
+    def verdicts(course, answer):
+        notebook = answered(*_notebooks_of(course, exercise), answer)
+        results = judges[course.edition](exercise, notebook)
+        return {name: (result.status, result.mistake) for name, result in results.items()}
+
+    english = verdicts(pristine_course, answer)
+    assert verdicts(spanish_course, in_spanish) == english
+    if answer.is_right:
+        assert set(english.values()) == {("passed", "")}
+        assert verdicts(spanish_course, answer) == english
+    else:
+        assert english[answer.caught_by] == ("failed", answer.mistake)
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
 def test_a_starter_is_not_started(pristine_course, judges, exercise):
     release, _source = notebooks_of(pristine_course, exercise)
-    results = judges[0](exercise, release)
+    results = judges["en"](exercise, release)
     assert [result for result in results.values() if result.status != "not_started"] == []
 
 
@@ -83,7 +88,7 @@ def test_an_exercise_is_complete(pristine_course, exercise):
 def test_only_hidden_checks_catch_the_hard_coded_answer(pristine_course, judges, exercise):
     (answer,) = (answer for answer in load_answers(exercise) if answer.name == "hard_coded")
     notebook = answered(*notebooks_of(pristine_course, exercise), answer)
-    results = judges[0](exercise, notebook).values()
+    results = judges["en"](exercise, notebook).values()
     assert [result for result in results if not result.hidden and not result.score] == []
 
 

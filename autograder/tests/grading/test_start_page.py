@@ -9,7 +9,6 @@ from support.submissions import EXERCISE, QUICK, UNIT, Draft, run
 from loopgrader.building.answers import SOLUTION, load_answers
 from loopgrader.building.handout import student_files
 from loopgrader.building.init import write_missing
-from looplab.running.launchers import open_launcher
 from looplab.workspace import afresh
 from looplab.workspace.folder import Workspace
 
@@ -24,17 +23,12 @@ def start_page(pristine_course, tmp_path_factory):
     write_missing(root, student_files(pristine_course, [UNIT]))
     unit = replace(pristine_course.assignment(UNIT), exercises={EXERCISE: ""})
     workspace = Workspace(root, replace(pristine_course.syllabus, assignments={UNIT: unit}))
-    launcher = open_launcher("en", QUICK.limits)
 
     def check(draft):
         workspace.notebook(EXERCISE).write_bytes(bytes(draft))
-        with pytest.MonkeyPatch.context() as patch:  # one warm server serves every case
-            patch.setattr(afresh, "open_launcher", lambda *settings: launcher)
-            patch.setattr(launcher, "close", lambda: None)
-            return dict(afresh.check_afresh(workspace))[EXERCISE]
+        return dict(afresh.check_afresh(workspace, QUICK.limits))[EXERCISE]
 
-    yield check
-    launcher.close()
+    return check
 
 
 @pytest.mark.parametrize("answer", [SOLUTION, WRONG], ids=["right", "wrong"])

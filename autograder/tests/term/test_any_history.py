@@ -22,7 +22,6 @@ from support.term import configure, edit, exported, mark, set_due, use_late_plug
 
 from loopgrader.building.answers import SOLUTION, load_answers
 from loopgrader.coursedir import Course
-from loopgrader.grading import grader
 from loopgrader.grading.batch import grade_assignment
 from loopgrader.intake.importing import import_download
 from loopgrader.scores import load_scores
@@ -181,23 +180,17 @@ class Term(RuleBasedStateMachine):
             gradebook.db.commit()
 
 
-def test_no_history_leaves_a_stale_score(small_pristine, tmp_path, monkeypatch):
-    # One warm server serves every run, whose courses all lie in the folder that it hides.
-    with grader.Grader(small_pristine, UNIT, OPTIONS, private=[tmp_path]) as warm:
-        launcher = warm.warm_up()
-        with monkeypatch.context() as patch:
-            patch.setattr(grader, "open_launcher", lambda *settings: launcher)
-            patch.setattr(launcher, "close", lambda: None)
-            Term.pristine, Term.scratch = small_pristine, tmp_path
-            run_state_machine_as_test(
-                Term,
-                settings=settings(
-                    derandomize=True,
-                    max_examples=int(os.environ.get("TERM_EXAMPLES", 5)),
-                    stateful_step_count=12,
-                    deadline=None,
-                    phases=[Phase.generate],
-                    suppress_health_check=list(HealthCheck),
-                ),
-            )
+def test_no_history_leaves_a_stale_score(small_pristine, tmp_path):
+    Term.pristine, Term.scratch = small_pristine, tmp_path
+    run_state_machine_as_test(
+        Term,
+        settings=settings(
+            derandomize=True,
+            max_examples=int(os.environ.get("TERM_EXAMPLES", 5)),
+            stateful_step_count=12,
+            deadline=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
     assert Term.compared > 20
