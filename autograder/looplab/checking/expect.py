@@ -9,8 +9,14 @@ from looplab.checking.mistakes import Failure, Mistake
 from looplab.checking.sequence import Pattern, align, step
 from looplab.checking.student import Run, Student
 from looplab.checking.wording import Mention, mentions, spell
-from looplab.i18n import _
+from looplab.i18n import N_, _
 from looplab.trace import Message
+
+EARLIER_MESSAGES = Mistake(
+    "earlier_messages",
+    N_("The run did not start from the question alone: the model was sent other messages too."),
+    N_("Make a new list of messages on each call, with only the question in it."),
+)
 
 _ROOMY_LIMIT = 50
 """Steps. A check stops a run as a runaway before it takes so many."""
@@ -111,6 +117,13 @@ def ran_once(run: Run, question: str, replies: int) -> None:
     model_calls(run, replies)
     limit = run.recursion_limit or _ROOMY_LIMIT
     that(limit >= _ROOMY_LIMIT, mistakes.LIMIT_OF_ITS_OWN, got=f"recursion_limit={limit}")
+
+
+def started_afresh(run: Run) -> None:
+    """The model's first request holds one message, apart from any system messages."""
+    model_ran(run)
+    opening = [str(message) for message in run.sent[0].messages if message.role != "system"]
+    that(len(opening) == 1, EARLIER_MESSAGES, got="\n".join(opening))
 
 
 def whole_history(run: Run, mistake: Mistake = mistakes.HISTORY_LOST) -> None:

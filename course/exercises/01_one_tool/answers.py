@@ -251,4 +251,29 @@ def joins_with_a_hyphen():
         return f"{country}-{POPULATION_MILLIONS.get(country, '?')}"
 
 
+@wrong("tool", caught_by="any_unknown_country", mistake="other_figure")
+def zero_when_unknown():
+    def get_population(country: str) -> str:
+        """Look up the population of a country."""
+        return f"{country}: {POPULATION_MILLIONS.get(country, 0)}"
+
+
+@wrong("tool", caught_by="every_country", mistake="new_row")
+def remembers_its_answers():
+    answers = {}
+
+    def get_population(country: str) -> str:
+        """Look up the population of a country."""
+        return answers.setdefault(country, f"{country}: {POPULATION_MILLIONS.get(country, '?')}")
+
+
+@wrong("final", caught_by="answer_after_any_rounds", mistake="earlier_messages")
+def keeps_earlier_questions():
+    asked = []
+
+    def final_answer(agent, question):
+        asked.append(question)
+        return agent.invoke({"messages": asked})["messages"][-1].text
+
+
 equivalent("The statement leaves stray spaces open.", "get_population: country -> country.strip()")

@@ -52,7 +52,7 @@ NEW_ROW = Mistake(
 OTHER_FIGURE = Mistake(
     "other_figure",
     "The text holds the figure of a country that was not asked for, which could mislead a model.",
-    "Compare whole names, and leave the table's other figures out.",
+    "Compare whole names, and leave the table's other figures out, 0 included.",
 )
 
 POPULATION = {"Japan": 125, "Mexico": 129, "Spain": 47, "Argentina": 46, "Colombia": 52}
@@ -73,11 +73,11 @@ def reads_the_table(student: Student, new_rows: dict[str, int]) -> None:
         gives_figures(student, new_rows, NEW_ROW)
 
 
-def names_unknown(student: Student, *countries: str) -> None:
-    figures = [figure(millions) for millions in POPULATION.values()]
-    for country, text in zip(
-        countries, student.use_tool_on("get_population", countries), strict=True
-    ):
+def names_unknown(student: Student, *names: str) -> None:
+    figures = [0, *map(figure, POPULATION.values())]
+    with student.rows_added(POPULATION_MILLIONS={"Tuvalu": 0}):
+        texts = student.use_tool_on("get_population", names)
+    for country, text in zip(names, texts, strict=True):
         expect.text_without(text, *figures, mistake=OTHER_FIGURE)
         expect.text(text, country, mistake=UNKNOWN_COUNTRY)
 
@@ -97,11 +97,11 @@ def returns_answers(student: Student, *runs: tuple[str, list[str], str]) -> None
         question: [*({"say": remark, "calls": [lookup]} for remark in remarks), reply]
         for question, remarks, reply in runs
     }
-    atlas = student.tool("atlas", "A page of the atlas.", query="string")
-    agent = student.agent(script, atlas)
+    agent = student.agent(script, student.tool("atlas", "A page of the atlas.", query="string"))
     for question, remarks, reply in runs:
         run = student.observe("final_answer", agent, question)
         expect.ran_once(run, question, replies=len(remarks) + 1)
+        expect.started_afresh(run)
         expect.equal(run.value, reply, NOT_THE_ANSWER)
 
 

@@ -19,10 +19,12 @@ from looplab.checking import (
 def every_country(student: Student) -> None:
     """The tool knows the whole table"""
     gives_figures(student, POPULATION)
-    name = student.draw.name()
-    names = [name + student.word(), name, f"{student.draw.name()} {student.word()} {name}"]
-    rows = dict(zip(names, student.random.sample(range(130, 999), 3), strict=True))
-    reads_the_table(student, rows | {student.draw.name(): 0})
+    draw, name = student.draw, student.draw.name()
+    names_unknown(student, name)  # A tool that remembers its answers will miss the new row.
+    names = [name + draw.word(), name, f"{draw.name()}-{draw.word()} d'É{draw.word()} {name}"]
+    figures = [*student.random.sample(range(130, 999), 2), student.random.randrange(1010, 1500, 10)]
+    rows = dict(zip(names, figures, strict=True))
+    reads_the_table(student, rows | {draw.word().upper(): 0})
 
 
 @hidden(points=1)
@@ -45,9 +47,5 @@ def agent_on_other_country(student: Student) -> None:
 def answer_after_any_rounds(student: Student) -> None:
     """`final_answer` works however many tools the agent calls"""
     draw = student.draw
-    returns_answers(
-        student,
-        (draw.word(), [draw.word(), ""], draw.word()),
-        (draw.text(), [], draw.text()),
-        (draw.word(), [draw.word()], ""),
-    )
+    rounds = draw.word(), [draw.word(), draw.word()], ""
+    returns_answers(student, rounds, (draw.text(), [], draw.text()))

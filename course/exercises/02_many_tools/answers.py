@@ -291,6 +291,51 @@ def strips_marks_and_writes_json():
         return json.dumps({city: WEATHER.get(city, "no report")})
 
 
+@wrong("lookups", caught_by="both_tables", mistake="new_row")
+def words_of_plain_letters():
+    import re
+
+    def search(query: str) -> str:
+        """Facts by keyword."""
+        words = re.findall("[a-z]+", query.lower())
+        return next((FACTS[word] for word in words if word in FACTS), "?")
+
+    def get_weather(city: str) -> str:
+        """Get the current weather in a city."""
+        return WEATHER.get(city, "?")
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="wrong_arithmetic")
+def five_digits():
+    from simpleeval import simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return f"{simple_eval(expression):.5g}"
+        except Exception as error:
+            return repr(error)
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="made_up_value")
+def drops_what_is_not_arithmetic():
+    from simpleeval import simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            return str(simple_eval("".join(c for c in expression if c in "0123456789+-*/().")))
+        except Exception as error:
+            return repr(error)
+
+
+@wrong("used", caught_by="any_calls", mistake="calls_missed")
+def leaves_out_failed_calls():
+    def tools_used(agent, question):
+        messages = agent.invoke({"messages": [question]})["messages"]
+        return [one.name for one in messages if getattr(one, "status", "") == "success"]
+
+
 equivalent(
     "Arithmetic has no capitals, and space around it means nothing.",
     "calculator: expression -> expression.strip()",

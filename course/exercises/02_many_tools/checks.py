@@ -13,6 +13,7 @@ from looplab.checking import (
     result,
     visible,
 )
+from looplab.checking.shortcuts import closing_tools
 
 HINTS = {
     "lookups": [
@@ -109,20 +110,19 @@ def gives_entries(student: Student, tool: str, *cases: tuple[str, str | None, Mi
     expect.tool_table(student, tool, cases, [*FACTS.values(), *WEATHER.values()], NOT_ASKED_FOR)
 
 
-def lists_calls(student: Student, rounds_of: dict[str, list[list[str]]]) -> None:
-    """For each question, the model calls the named tools round by round, then answers."""
-    script = {
-        question: [
-            *({"say": "Done.", "calls": [call(name) for name in names]} for names in rounds),
-            "Done.",
-        ]
-        for question, rounds in rounds_of.items()
-    }
-    known = {name for rounds in rounds_of.values() for names in rounds for name in names}
-    agent = student.agent(script, *student.tools(sorted(known), "Found."))
+def lists_calls(student: Student, rounds_of: dict[str, list[list[str]]], *tools: str) -> None:
+    """The model calls these names round by round. The last tool ends the run; other names fail."""
+    script = {}
+    for question, rounds in rounds_of.items():
+        turns = [[call(name) | {"force": True} for name in names] for names in rounds]
+        script[question] = [*({"say": "Done.", "calls": calls} for calls in turns), "Done."]
+    agent = student.agent(
+        script, *student.tools(tools[:-1], ""), *closing_tools(student, tools[-1])
+    )
     for question, rounds in rounds_of.items():
         run = student.observe("tools_used", agent, question)
         expect.ran_once(run, question, replies=len(rounds) + 1)
+        expect.started_afresh(run)
         called = [name for names in rounds for name in names]
         expect.equal(run.value, called, list_mistake(run.value, called))
 
@@ -147,7 +147,7 @@ def search_finds_keyword(student: Student) -> None:
         (query, fact, WHOLE_QUERY),
         (query.title(), fact, LETTER_CASE),
         ("How high is Everest?", fact, PUNCTUATION),
-        ("Atlantis", None, mistakes.EMPTY_TEXT),
+        ("etna", None, mistakes.EMPTY_TEXT),
     )
     with student.rows_added(FACTS={"etna": "Etna is active."}):
         gives_entries(student, "search", ("etna", "Etna is active.", NEW_ROW))
@@ -156,11 +156,8 @@ def search_finds_keyword(student: Student) -> None:
 @visible("lookups", points=1)
 def weather_of_city(student: Student) -> None:
     """`get_weather` gives a city's report, or says that it has none"""
-    known, unknown = (
-        ("Oslo", WEATHER["Oslo"], WRONG_REPORT),
-        ("Atlantis", None, mistakes.EMPTY_TEXT),
-    )
-    gives_entries(student, "get_weather", known, unknown)
+    known = "Oslo", WEATHER["Oslo"], WRONG_REPORT
+    gives_entries(student, "get_weather", known, ("Lima", None, mistakes.EMPTY_TEXT))
     with student.rows_added(WEATHER={"Lima": "17 °C"}):
         gives_entries(student, "get_weather", ("Lima", "17 °C", NEW_ROW))
 
@@ -205,4 +202,4 @@ def agent_has_three_tools(student: Student) -> None:
 def names_in_call_order(student: Student) -> None:
     """`tools_used` lists every call, in order"""
     rounds = [["search", "get_weather"], ["calculator"]]
-    lists_calls(student, {"Plan my trip.": rounds, "Hello!": []})
+    lists_calls(student, {"Plan my trip.": rounds, "Hello!": []}, *rounds[0], *rounds[1])

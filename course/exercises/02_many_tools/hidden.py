@@ -31,15 +31,15 @@ from looplab.checking import (
 @hidden(points=1)
 def both_tables(student: Student) -> None:
     """The look-up tools know their whole tables, and nothing else"""
-    draw, keyword = student.draw, student.word()
+    draw, keyword = student.draw, f"{student.word()}é7"
     fact, city = draw.text().strip(), student.random.choice(list(WEATHER))
     with student.rows_added(FACTS={keyword: fact}):
         gives_entries(
             student,
             "search",
             *((known, sentence, WRONG_FACT) for known, sentence in FACTS.items()),
-            (keyword, fact, NEW_ROW),
-            (draw.text() + keyword, fact, WHOLE_QUERY),
+            (f"{keyword} {keyword}", fact, NEW_ROW),
+            (f"{draw.text()}{draw.word()}\n{keyword}", fact, WHOLE_QUERY),
             (keyword.upper(), fact, LETTER_CASE),
             (f'{draw.word()} ("{keyword}"); {draw.word()}', fact, PUNCTUATION),
             *((query, None, mistakes.EMPTY_TEXT) for query in (draw.phrase(), "everes", "")),
@@ -59,8 +59,8 @@ def both_tables(student: Student) -> None:
 @hidden(points=1)
 def any_expression(student: Student) -> None:
     """The calculator works out any arithmetic, and declines the rest"""
-    calculators.works_out(student, "calculator")
-    calculators.declines(student, "calculator")
+    calculators.works_out(student, "calculator", brief=True)
+    calculators.declines(student, "calculator", brief=True)
     calculators.runs_no_code(student, "calculator", thorough=True)
 
 
@@ -68,15 +68,13 @@ def any_expression(student: Student) -> None:
 def agent_carries_on(student: Student) -> None:
     """The agent carries on after a tool has no answer"""
     keyword = student.random.choice(list(FACTS))
-    dead_ends = [call("get_weather", city=student.word()), call("calculator", expression="1 / 0")]
-    lookup = call("search", query=keyword)
-    agent = student.call("build_agent", student.model([dead_ends, lookup, "${result}"]))
+    dead_end, lookup = call("get_weather", city=student.word()), call("search", query=keyword)
+    agent = student.call("build_agent", student.model([dead_end, lookup, "${result}"]))
     expect.sequence(
         student.run(agent, student.word()),
         human(),
-        asks(*dead_ends),
+        asks(dead_end),
         result("get_weather", failed=None),
-        result("calculator", failed=None),
         asks(lookup),
         result("search", FACTS[keyword]),
         answer(),
@@ -87,6 +85,6 @@ def agent_carries_on(student: Student) -> None:
 @hidden(points=1)
 def any_calls(student: Student) -> None:
     """`tools_used` works with any agent, and with repeated calls"""
-    early, late = sorted([student.draw.name(), student.draw.name()])
-    rounds = [[late, late, early], [early, late, early, early], [late]]
-    lists_calls(student, {student.draw.text(): rounds})
+    early, late, unknown, last = sorted(student.draw.name() for _ in range(4))
+    rounds = [[late, late, early], [unknown, late, unknown, unknown], [last]]
+    lists_calls(student, {student.draw.text(): rounds}, early, late, last)

@@ -109,6 +109,12 @@ def content_first_and_cut_short():
         ]
 
 
+@wrong("count", caught_by="any_count", mistake="wrong_count")
+def counts_distinct_ids():
+    def count_tool_calls(messages):
+        return len({call["id"] for one in messages for call in getattr(one, "tool_calls", [])})
+
+
 equivalent(
     "The layout is free, and content may be cut short.",
     "describe: message.text -> message.text.strip()",

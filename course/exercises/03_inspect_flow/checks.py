@@ -1,8 +1,13 @@
 """The visible checks and the hints of exercise 3."""
 
+from collections.abc import Iterator
+from itertools import repeat
+
 from looplab.checking import Mistake, Student, expect, mistakes, visible
 from looplab.checking.wording import mentions
 from looplab.trace import Message, ToolCall
+
+Lists = tuple[list[Message], ...]
 
 HINTS = {
     "describe": [
@@ -80,18 +85,15 @@ SUM = tool_round("8849 - 5364", ("calculator", "3485"))
 BOTH = tool_round("Oslo", ("get_weather", "snowy, -3 °C"), ("search", "The path is open."))
 
 
-def lines_for(student: Student, messages: list[Message]) -> list[str]:
-    lines = student.call("describe", messages)
-    expect.that(lines is not None, mistakes.RETURNS_NOTHING, got=repr(lines))
-    is_lines = isinstance(lines, list) and all(isinstance(line, str) for line in lines)
-    expect.that(is_lines, NOT_LINES, got=repr(lines))
-    expect.equal(len(lines), len(messages), LINE_COUNT)
-    return list(lines)
-
-
-def opening(text: str) -> list[str]:
-    """The words that no allowed cut takes away. A line may join them as it likes."""
-    return text[:40].split()
+def lines_for(student: Student, lists: Lists) -> Iterator[tuple[Message, str, list[Message]]]:
+    """Each message, with its line and the list that it is in."""
+    answers = student.call_each("describe", [(messages,) for messages in lists])
+    for messages, lines in zip(lists, answers, strict=True):
+        expect.that(lines is not None, mistakes.RETURNS_NOTHING, got=repr(lines))
+        is_lines = isinstance(lines, list) and all(isinstance(line, str) for line in lines)
+        expect.that(is_lines, NOT_LINES, got=repr(lines))
+        expect.equal(len(lines), len(messages), LINE_COUNT)
+        yield from zip(messages, lines, repeat(messages))
 
 
 def holds(line: str, parts: list[str], mistake: Mistake) -> None:
@@ -101,15 +103,16 @@ def holds(line: str, parts: list[str], mistake: Mistake) -> None:
     expect.that(all(part in line for part in plain), mistakes.TEXT_ALTERED, got=repr(line))
 
 
-def names_classes(student: Student, messages: list[Message]) -> None:
-    for message, line in zip(messages, lines_for(student, messages), strict=True):
+def names_classes(student: Student, *lists: list[Message]) -> None:
+    for message, line, _messages in lines_for(student, lists):
         holds(line, [message.class_name], NO_CLASS_NAME)
 
 
-def tells_what_happened(student: Student, messages: list[Message]) -> None:
-    for message, line in zip(messages, lines_for(student, messages), strict=True):
+def tells_what_happened(student: Student, *lists: list[Message]) -> None:
+    for message, line, messages in lines_for(student, lists):
         if not message.calls:
-            holds(line, opening(message.text), NO_CONTENT)
+            # No allowed cut takes these words away. A line may join them as it likes.
+            holds(line, message.text[:40].split(), NO_CONTENT)
         # Of a message with both content and calls, either tells what happened.
         elif not (message.text and mentions(line, message.text)):
             holds(line, [call.name for call in message.calls], NO_TOOL_NAME)
@@ -137,15 +140,13 @@ def counts(student: Student, messages: list[Message]) -> None:
 @visible("describe", points=2)
 def class_names(student: Student) -> None:
     """Each message has a line with the name of its class"""
-    names_classes(student, [QUESTION, *SEARCH, REPLY])
-    names_classes(student, [QUESTION, *BOTH, *SUM, REPLY])
+    names_classes(student, [QUESTION, *SEARCH, REPLY], [QUESTION, *BOTH, *SUM, REPLY])
 
 
 @visible("describe", points=2)
 def content_or_tools(student: Student) -> None:
     """Each line holds the message's content, or the tools that it calls"""
-    tells_what_happened(student, [QUESTION, *SEARCH, REPLY])
-    tells_what_happened(student, [QUESTION, *BOTH, *SUM, REPLY])
+    tells_what_happened(student, [QUESTION, *SEARCH, REPLY], [QUESTION, *BOTH, *SUM, REPLY])
 
 
 @visible("count", points=1)

@@ -8,10 +8,7 @@ from checks import (
     tells_what_happened,
 )
 
-from looplab.checking import (
-    Student,
-    hidden,
-)
+from looplab.checking import Student, hidden
 from looplab.trace import Message
 
 
@@ -23,15 +20,17 @@ def conversations(student: Student) -> list[list[Message]]:
     long = [
         Message("system", draw.phrase()),
         Message("human", draw.text()),
-        *draw.tool_round(*draw.words(draw.many())),
+        draw.tool_round(*draw.words(draw.many()))[0],
         *again * 2,
-        *draw.tool_round(repeated, repeated),
+        *draw.tool_round(repeated, repeated, draw.word()),
         *draw.tool_round(repeated, saying=draw.word()),
         request,
         replace(outcome, failed=True),
         Message("ai", ""),
-        *draw.history(3),
-        *draw.tool_round(repeated),
+        Message("system", draw.word()),
+        # Call ids need only differ within a reply.
+        request,
+        outcome,
         Message("ai", draw.text()),
     ]
     return [long, draw.history(1), [outcome], [request], []]
@@ -40,15 +39,13 @@ def conversations(student: Student) -> list[list[Message]]:
 @hidden(points=1)
 def any_classes(student: Student) -> None:
     """`describe` names the classes in any list of messages"""
-    for messages in conversations(student):
-        names_classes(student, messages)
+    names_classes(student, *conversations(student))
 
 
 @hidden(points=1)
 def any_content(student: Student) -> None:
     """`describe` gives the content or the tools in any list of messages"""
-    for messages in conversations(student):
-        tells_what_happened(student, messages)
+    tells_what_happened(student, *conversations(student))
 
 
 @hidden(points=2)

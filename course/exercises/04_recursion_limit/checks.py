@@ -172,6 +172,7 @@ def searching_agent(student: Student, script: object, *tools: Remote) -> Remote:
 def limited_run(student: Student, agent: Remote, question: str, limit: int) -> Run:
     run = student.observe("run_with_limit", agent, question, limit)
     expect.question_unchanged(run, question)
+    expect.started_afresh(run)
     # A run's first request holds only the question.
     expect.that(sum(len(sent.messages) == 1 for sent in run.sent) < 2, mistakes.RAN_AGAIN)
     return run
@@ -232,23 +233,24 @@ def own_count(student: Student) -> None:
 @visible("run", points=1)
 def answer_within_limit(student: Student) -> None:
     """A run within the limit gives its answer"""
-    agent = searching_agent(student, [SEARCH, "Etna is active."])
-    answers_within(student, agent, "Search for volcanoes.", 10, "Etna is active.")
+    answers_within(
+        student, student.agent(["Etna is active."]), "Search for volcanoes.", 10, "Etna is active."
+    )
 
 
 @visible("run", points=1)
 def none_at_limit(student: Student) -> None:
     """A run that hits the limit gives `None`"""
     agent = searching_agent(student, [*[SEARCH] * 4, "Etna is active."])
-    stops_at(student, agent, "Search for volcanoes.", 3, "Etna is active.", mistakes.LIMIT_IGNORED)
+    stops_at(student, agent, "Search for volcanoes.", 1, "Etna is active.", mistakes.LIMIT_IGNORED)
 
 
 @visible("run", points=1)
 def other_errors_pass(student: Student) -> None:
     """An exception from a tool gets through"""
-    broken = student.tool("search", {"error": "The search service is down."}, query="string")
-    agent = student.agent([SEARCH, "Etna is active."], broken)
-    passes_error_on(student, agent, "Search for volcanoes.", "RuntimeError")
+    error = {"error": "The search service is down.", "kind": "ValueError"}
+    agent = student.agent([SEARCH], student.tool("search", error, query="string"))
+    passes_error_on(student, agent, "Search for volcanoes.", "ValueError")
 
 
 @visible("smallest", points=1)

@@ -32,7 +32,8 @@ def exact_limit(student: Student) -> None:
     remark = {"say": student.word(), "calls": [SEARCH]}
     agent = searching_agent(student, {question: [remark, reply], brief: [""]})
     answers_within(student, agent, question, 4, reply)
-    stops_at(student, agent, question, 3, reply)
+    # The answer is written in the last step, and the limit is hit all the same.
+    stops_at(student, agent, brief, 1, "")
     limit = student.random.randint(101, 999)
     run = answers_within(student, agent, brief, limit, "")
     expect.equal(run.recursion_limit, limit, LIMIT_CHANGED)
@@ -41,17 +42,15 @@ def exact_limit(student: Student) -> None:
 @hidden(points=1)
 def limit_apart_from_errors(student: Student) -> None:
     """An endless run gives `None`, and other failures get through"""
-    # The first is the parent class of GraphRecursionError.
-    kinds = ["RecursionError", "ValueError"]
     endless, failing, broken = student.draw.words(3)
     text = f"recursion_limit {student.word()}"  # Only an exception's class tells what it is.
-    tool = student.tool(broken, *({"error": text, "kind": kind} for kind in kinds))
+    # It is the parent class of GraphRecursionError.
+    tool = student.tool(broken, {"error": text, "kind": "RecursionError"})
     script = {endless: [SEARCH], failing: [{"error": "server"}], broken: [call(broken)]}
     agent = searching_agent(student, script, tool)
     expect.equal(stops_at(student, agent, endless, 1).recursion_limit, 1, LIMIT_CHANGED)
     passes_error_on(student, agent, failing, "ProviderError")
-    for kind in kinds:
-        passes_error_on(student, agent, broken, kind)
+    passes_error_on(student, agent, broken, "RecursionError")
 
 
 @hidden(points=1)

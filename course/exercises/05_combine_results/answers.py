@@ -15,7 +15,7 @@ def grouped_digits():
 
     def search(text: str):
         """Population by country."""
-        found = [name for name in POPULATIONS if words(name)[0] in words(text)]
+        found = [name for name in POPULATIONS if set(words(name)) <= set(words(text))]
         return f"{text} (2020): {POPULATIONS[found[0]]:,}" if found else "I know 6 countries"
 
     def calculator(formula: str):
@@ -198,6 +198,30 @@ def guesses_when_unknown():
     def search(query: str) -> str:
         """Population by country."""
         return str(next((POPULATIONS[name] for name in POPULATIONS if name in query), 1_000_000))
+
+
+@wrong("search", caught_by="any_spelling", mistake="not_asked_for")
+def takes_one_word_for_the_name():
+    def plain(text):
+        return text.lower().translate(str.maketrans("áéíóú", "aeiou"))
+
+    def search(query: str) -> str:
+        """Population by country."""
+        found = [name for name in POPULATIONS if plain(name).split()[0] in plain(query)]
+        return str(POPULATIONS[found[0]]) if found else "?"
+
+
+@wrong("calculator", caught_by="arithmetic", mistake="wrong_arithmetic")
+def rounds_only_fractions():
+    from simpleeval import simple_eval
+
+    def calculator(expression: str) -> str:
+        """Arithmetic."""
+        try:
+            value = simple_eval(expression)
+            return f"{value:.12g}" if value % 1 else str(value)
+        except Exception as error:
+            return repr(error)
 
 
 equivalent(

@@ -152,7 +152,7 @@ def anywhere_in_query(student: Student) -> None:
     country = "Peru"
     queries = [f"population of {country}", f"population {country}", f"{country} population"]
     finds_anywhere(student, POPULATIONS[country], *queries, country, f"How many live in {country}?")
-    finds(student, None, ("Atlantis", mistakes.EMPTY_TEXT))
+    finds(student, None, ("Portugal", mistakes.EMPTY_TEXT))
     with student.rows_added(POPULATIONS={"Portugal": 10_343_066}):
         finds(student, 10_343_066, ("Portugal", NEW_ROW))
 

@@ -14,14 +14,8 @@ from checks import (
     finds_anywhere,
 )
 
-from looplab.checking import (
-    Student,
-    calculators,
-    expect,
-    hidden,
-    mistakes,
-)
-from looplab.checking.wording import mentions
+from looplab.checking import Student, calculators, expect, hidden, mistakes
+from looplab.checking.wording import fold, mentions
 
 
 def harmless(draw: Callable[[], str]) -> str:
@@ -41,7 +35,7 @@ def any_country_anywhere(student: Student) -> None:
     ]
     expect.tool_table(student, "search", cases, POPULATIONS.values(), NOT_ASKED_FOR)
     country, figure = student.random.choice(list(POPULATIONS.items()))
-    finds_anywhere(student, figure, country, text + country, f'("{country}")')
+    finds_anywhere(student, figure, f"{country} {country}", text + country, f'("{country}")')
     unknown = [f"population of {word}", harmless(student.draw.phrase), country[:-1], ""]
     finds(student, None, *((query, mistakes.EMPTY_TEXT) for query in unknown))
 
@@ -52,19 +46,21 @@ def any_spelling(student: Student) -> None:
     first, second = harmless(student.draw.name), harmless(student.draw.name)
     plain, accented = first + "aeiou", first + "áéíóú"
     figures = student.random.sample(range(10**6 + 1, 10**8, 2), 2)
-    # One name has no accents in the table, and the other has them, and a space.
-    rows = {plain: figures[0], f"{second}á {second}": figures[1]}
-    with student.rows_added(POPULATIONS=rows):
+    # One name has no accents in the table. The other has them, also on a capital, and four words.
+    name = f"É{second}-{second} {first}á {second}"
+    with student.rows_added(POPULATIONS={plain: figures[0], name: figures[1]}):
         finds(student, figures[0], (plain, NEW_ROW))
         finds_any_spelling(student, figures[0], plain, accented)
-        finds(student, figures[1], *((f"{second}{end} {second}", ACCENTS) for end in "áa"))
+        finds(student, figures[1], (name, NEW_ROW), (fold(name), ACCENTS))
+        part = [(name.split()[0], None, mistakes.EMPTY_TEXT), (second, None, mistakes.EMPTY_TEXT)]
+        expect.tool_table(student, "search", part, figures, NOT_ASKED_FOR)
 
 
 @hidden(points=1)
 def any_expression(student: Student) -> None:
     """The calculator works out any arithmetic, and declines the rest"""
-    calculators.works_out(student, "calculator", in_full=True)
-    calculators.declines(student, "calculator")
+    calculators.works_out(student, "calculator", in_full=True, brief=True)
+    calculators.declines(student, "calculator", brief=True)
     calculators.runs_no_code(student, "calculator", thorough=True)
 
 

@@ -109,4 +109,12 @@ def looks_for_results():
         return all(message.type != "tool" for message in messages)
 
 
+@wrong("direct", caught_by="any_call", mistake="missed_a_call")
+def a_failed_call_is_no_call():
+    def answered_directly(messages):
+        failed = any(getattr(one, "status", "") == "error" for one in messages)
+        calls = [call for one in messages for call in getattr(one, "tool_calls", [])]
+        return failed or not calls
+
+
 equivalent("The statement asks for no prompt.", "build_agent: without system_prompt=...")

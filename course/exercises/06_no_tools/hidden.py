@@ -1,5 +1,7 @@
 """The hidden checks of exercise 6."""
 
+from dataclasses import replace
+
 from checks import (
     LOOKS_AT_RESULTS,
     MISSED_A_CALL,
@@ -9,31 +11,20 @@ from checks import (
     uses_tools,
 )
 
-from looplab.checking import (
-    Student,
-    call,
-    hidden,
-)
+from looplab.checking import Student, call, hidden
 from looplab.trace import Message
 
 
 @hidden(points=2)
 def model_decides(student: Student) -> None:
     """One agent answers directly or uses a tool, as the model decides"""
-    general, city = student.word(), student.word().capitalize()
+    general = student.draw.phrase()
     a, b = student.random.sample(range(101, 300), 2)
-    weather = [call("get_weather", city=city)]
-    product = [call("calculator", expression=f"{a} * {b}")]
-    about_weather, about_product = f"What is the weather in {city}?", f"What is {a} * {b}?"
-    script = {
-        general: [student.word()],
-        about_weather: [weather, "${result}"],
-        about_product: [product, "${result}"],
-    }
+    question, calls = student.word(), [call("calculator", expression=f"{a} * {b}")]
+    script = {general: [student.word()], question: [calls, "${result}"]}
     agent = student.call("build_agent", student.model(script))
-    uses_tools(student, agent, about_weather, weather, city)
+    uses_tools(student, agent, question, calls, a * b)
     answers_at_once(student, agent, general)
-    uses_tools(student, agent, about_product, product, a * b)
 
 
 @hidden(points=1)
@@ -45,7 +36,8 @@ def any_conversation(student: Student) -> None:
     long = draw.history(draw.many())
     for messages in ([system, question, reply], long, [question], []):
         judges(student, messages, SAW_A_CALL)
-    for messages in ([system, *with_tool, *long], [*long, *with_tool]):
+    # The call is in neither the first question nor the last, and then in the very last message.
+    for messages in ([system, question, reply, *with_tool, *long], [*long, *with_tool[:2]]):
         judges(student, messages, MISSED_A_CALL)
 
 
@@ -61,4 +53,5 @@ def any_call(student: Student) -> None:
     judges(student, [outcomes[0], reply], SAW_A_CALL)
     judges(student, [question, request, *outcomes, reply], MISSED_A_CALL)
     judges(student, [request, *outcomes], MISSED_A_CALL)
+    judges(student, [question, request, replace(outcomes[0], failed=True)], MISSED_A_CALL)
     judges(student, [question, request], LOOKS_AT_RESULTS)

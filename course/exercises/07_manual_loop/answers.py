@@ -162,6 +162,21 @@ def catches_one_kind_of_exception():
         return results
 
 
+@wrong("loop", caught_by="any_limit", mistake="runaway")
+def failed_rounds_are_free():
+    from langchain.messages import HumanMessage
+
+    def run_loop(model, tools, question, max_rounds):
+        messages = [HumanMessage(question)]
+        while max_rounds:
+            messages.append(model.bind_tools(tools).invoke(messages))
+            if not messages[-1].tool_calls:
+                break
+            messages += answer_calls(messages[-1], tools)
+            max_rounds -= messages[-1].status == "success"
+        return messages
+
+
 equivalent(
     "The look-up then raises a KeyError that holds the name, and that is caught.",
     "answer_call: without if call['name'] no.. in tools_by_name:",

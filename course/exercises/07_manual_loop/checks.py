@@ -2,19 +2,9 @@
 
 from dataclasses import replace
 
-from looplab.checking import (
-    Mistake,
-    Run,
-    Student,
-    answer,
-    asks,
-    call,
-    expect,
-    human,
-    mistakes,
-    result,
-    visible,
-)
+from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.checking.sequence import answer, asks, human, result
+from looplab.model.script import call
 from looplab.trace import Message, ToolCall
 
 HINTS = {
@@ -142,10 +132,13 @@ def goes(run: Run, *patterns: object, mistake: Mistake = mistakes.WRONG_SEQUENCE
     expect.model_calls(run, sum(message.role == "ai" for message in run.trace))
 
 
-def stops_after(student: Student, max_rounds: int, *cities: str) -> None:
-    calls = [call("get_weather", city=city) for city in cities]
+def stops_after(student: Student, max_rounds: int, *cities: str, failing: bool = False) -> None:
+    """With `failing`, every call is to a tool that does not exist."""
+    name = "get_news" if failing else "get_weather"
+    calls = [call(name, city=city) | {"force": True} for city in cities]
     run = loop(student, [calls], [weather_tool(student)], "Will it ever rain?", max_rounds)
-    one_round = [asks(*calls), *(result("get_weather", city) for city in cities)]
+    request = replace(asks(*calls), tools=())
+    one_round = [request, *(result(name, name if failing else c, failed=failing) for c in cities)]
     miscounted = len(run.sent) != max_rounds or run.trace[-1].role != "tool"
     mistake = WRONG_ROUNDS if miscounted else mistakes.WRONG_SEQUENCE
     goes(run, human(), *one_round * max_rounds, mistake=mistake)

@@ -9,15 +9,7 @@ from checks import (
     weather_tool,
 )
 
-from looplab.checking import (
-    Student,
-    answer,
-    asks,
-    call,
-    hidden,
-    human,
-    result,
-)
+from looplab.checking import Student, answer, asks, call, hidden, human, result
 from looplab.trace import ToolCall
 
 
@@ -35,6 +27,7 @@ def any_mix_of_calls(student: Student) -> None:
     tools = [
         student.tool(name, "$city", city="string"),
         student.tool("get_tides", *failures),
+        student.tool("fail", {"error": "", "kind": "Exception"}),
         student.tool("count", 0),
         student.tool("forget", ""),
         student.typed_tool("repeat", "$times", times="integer"),
@@ -44,13 +37,15 @@ def any_mix_of_calls(student: Student) -> None:
         tools,
         *(case(unknown, unknown, True, city=city) for unknown in draw.lookalikes(name)),
         *(case("get_tides", error, True) for _ in failures),
+        case("fail", "", True),
         *(case(name, text, False, city=text) for text in (city, city, f"Error:{draw.word()}")),
         case("count", "0", False),
         case("forget", "", False),
         case("repeat", "times", True, times=draw.word()),
-        runs=8,
+        runs=9,
     )
     answers(student, tools, runs=0)
+    answers(student, [], case(name, name, True), runs=0)
 
 
 @hidden(points=1)
@@ -82,6 +77,6 @@ def direct_answers(student: Student) -> None:
 @hidden(points=1)
 def any_limit(student: Student) -> None:
     """The limit counts rounds, however many calls each one holds"""
-    stops_after(student, 3, student.word(), student.word())
+    stops_after(student, 3, student.word(), student.word(), failing=True)
     stops_after(student, student.draw.many(), student.word())
     stops_after(student, 1, student.word())

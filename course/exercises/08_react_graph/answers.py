@@ -184,6 +184,59 @@ def create_agent_with_a_hook():
         return create_agent(model, tools, system_prompt=system_prompt, middleware=[stop])
 
 
+@wrong("graph", caught_by="stops_after_handing_over", mistake="no_way_back")
+def remembers_an_earlier_run():
+    from langchain.messages import SystemMessage
+    from langgraph.graph import END, MessagesState, StateGraph
+    from langgraph.prebuilt import ToolNode, tools_condition
+
+    def build_graph(model, tools, system_prompt, stop_after):
+        called = set()
+
+        def ask(state):
+            reply = model.bind_tools(tools).invoke(
+                [SystemMessage(system_prompt), *state["messages"]]
+            )
+            called.update(call["name"] for call in reply.tool_calls)
+            return {"messages": reply}
+
+        builder = StateGraph(MessagesState).add_node(ask).add_node(ToolNode(tools))
+        builder.add_conditional_edges("ask", tools_condition)
+        builder.add_conditional_edges("tools", lambda _: END if stop_after in called else "ask")
+        return builder.set_entry_point("ask").compile()
+
+
+@wrong("graph", caught_by="continues_a_conversation", mistake="prompt_not_sent")
+def yields_to_another_system_message():
+    from langchain.messages import SystemMessage
+    from langgraph.graph import END, MessagesState, StateGraph
+    from langgraph.prebuilt import ToolNode, tools_condition
+
+    def build_graph(model, tools, system_prompt, stop_after):
+        called = set()
+
+        def ask(state):
+            history = state["messages"]
+            prompt = [] if history[0].type == "system" else [SystemMessage(system_prompt)]
+            reply = model.bind_tools(tools).invoke(prompt + history)
+            called.clear()
+            called.update(call["name"] for call in reply.tool_calls)
+            return {"messages": reply}
+
+        builder = StateGraph(MessagesState).add_node(ask).add_node(ToolNode(tools))
+        builder.add_conditional_edges("ask", tools_condition)
+        builder.add_conditional_edges("tools", lambda _: END if stop_after in called else "ask")
+        return builder.set_entry_point("ask").compile()
+
+
+@wrong("rounds", caught_by="any_rounds", mistake="wrong_rounds")
+def takes_the_last_reply_for_an_answer():
+    def calls_by_round(agent, question):
+        messages = agent.invoke({"messages": [question]})["messages"]
+        replies = [message for message in messages if message.type == "ai"]
+        return [[call["name"] for call in reply.tool_calls] for reply in replies[:-1]] + [[]]
+
+
 equivalent(
     "No other type of message is like this one.",
     "after_tools: message.type -> message.type.lower()",

@@ -1,19 +1,10 @@
 """The visible checks and the hints of exercise 8."""
 
-from looplab.checking import (
-    Mistake,
-    Run,
-    Student,
-    answer,
-    asks,
-    call,
-    expect,
-    human,
-    mistakes,
-    result,
-    visible,
-)
+from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.checking.sequence import answer, asks, human, result
+from looplab.checking.shortcuts import closing_tools
 from looplab.checking.wire import Remote
+from looplab.model.script import call
 
 HINTS = {
     "graph": [
@@ -48,7 +39,7 @@ CALLS_NOT_RUN = Mistake(
 )
 PROMPT_NOT_SENT = Mistake(
     "prompt_not_sent",
-    "A request to the model did not begin with `system_prompt` as its one system message.",
+    "A request to the model was not `system_prompt`, as a system message, and then the history.",
     "Put the system message in front of the history each time that you call the model.",
 )
 PROMPT_STORED = Mistake(
@@ -69,7 +60,7 @@ NO_REPLIES = Mistake(
 WRONG_ROUNDS = Mistake(
     "wrong_rounds",
     "The list does not have one entry for each reply, with the names of all the tools it calls.",
-    "Keep parallel calls together in one entry, and give the final answer an empty one.",
+    "Keep parallel calls together, and give an empty entry only to a reply that has no call.",
 )
 
 FIND = call("find_order", order="A17")
@@ -103,23 +94,32 @@ def goes(run: Run, *patterns: object) -> None:
     expect.whole_history(run)
 
 
-def prompt_is_sent(run: Run, prompt: str) -> None:
-    expect.that(all(message.role != "system" for message in run.trace), PROMPT_STORED)
+def prompt_is_sent(run: Run, prompt: str, *given: str) -> None:
+    """`given` are the system messages that the input had."""
+    stored = [message.text for message in run.trace if message.role == "system"]
+    expect.that(len(stored) <= len(given), PROMPT_STORED)
     for sent in run.sent:
         first, *rest = sent.messages
-        in_place = first.role == "system" and all(other.role != "system" for other in rest)
+        others = tuple(other.text for other in rest if other.role == "system")
+        in_place = first.role == "system" and others == given
         expect.that(in_place, PROMPT_NOT_SENT, expected=f"SystemMessage: {prompt}", got=str(first))
         expect.equal(first.text, prompt, PROMPT_NOT_SENT)
 
 
-def lists_rounds(
-    student: Student, question: str, rounds: list[list[str]], saying: str = ""
-) -> None:
-    script = [{"say": saying, "calls": [call(name) for name in names]} for names in rounds]
-    tools = student.tools(sorted({name for names in rounds for name in names}), "ok")
-    run = student.observe("calls_by_round", student.agent([*script, "ok"], *tools), question)
-    expect.ran_once(run, question, replies=len(rounds) + 1)
-    expect.equal(run.value, [*rounds, []], NO_REPLIES if run.value == [] else WRONG_ROUNDS)
+def lists_rounds(student: Student, runs: dict[str, list], saying: str, *closing: str) -> None:
+    """For each question, the names that each reply calls. A `closing` tool ends the run."""
+    script = {
+        question: [{"say": saying, "calls": [call(name) for name in names]} for names in rounds]
+        for question, rounds in runs.items()
+    }
+    called = {name for rounds in runs.values() for names in rounds for name in names}
+    tools = student.tools(sorted(called.difference(closing)), "ok")
+    agent = student.agent(script, *tools, *closing_tools(student, *closing))
+    for question, rounds in runs.items():
+        run = student.observe("calls_by_round", agent, question)
+        expect.ran_once(run, question, replies=len(rounds))
+        expect.started_afresh(run)
+        expect.equal(run.value, rounds, NO_REPLIES if run.value == [] else WRONG_ROUNDS)
 
 
 @visible("graph", points=2)
@@ -147,13 +147,13 @@ def stops_after_handing_over(student: Student) -> None:
     script = {"*": [FIND, hand_over, chatter], "A17?": [[hand_over, FIND], chatter]}
     graph = desk(student, script, PROMPT, "hand_over")
     found, handed = result("find_order"), result("hand_over")
-    goes(run_desk(student, graph), human(), asks(FIND), found, asks(hand_over), handed)
-    run = run_desk(student, graph, "A17?")
-    goes(run, human(), asks(hand_over, FIND), handed, found)
+    goes(run_desk(student, graph, "A17?"), human(), asks(hand_over, FIND), handed, found)
+    run = run_desk(student, graph)
+    goes(run, human(), asks(FIND), found, asks(hand_over), handed)
     expect.that("create_agent" not in run.clues, READY_MADE)
 
 
 @visible("rounds", points=1)
 def names_by_round(student: Student) -> None:
     """`calls_by_round` lists the calls of each reply"""
-    lists_rounds(student, "Where is my order?", [["find_order", "hand_over"]])
+    lists_rounds(student, {"Where is my order?": [["find_order", "hand_over"], []]}, "")

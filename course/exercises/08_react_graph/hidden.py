@@ -9,15 +9,7 @@ from checks import (
     run_desk,
 )
 
-from looplab.checking import (
-    Student,
-    answer,
-    asks,
-    call,
-    hidden,
-    human,
-    result,
-)
+from looplab.checking import Student, answer, asks, call, hidden, human, result
 from looplab.trace import Message
 
 
@@ -28,7 +20,7 @@ def stop_among_parallel_calls(student: Student) -> None:
     others = student.draw.lookalikes(name)
     # Neither a name like it nor a result that mentions it is a call of that tool.
     near = [*map(call, others), call("find_order", order=name)]
-    last = [FIND, call(name), *[FIND] * 9]
+    last = [FIND, call(name), *[FIND] * 8]
     script = [near, {"say": student.word(), "calls": last}, student.word()]
     run = run_desk(student, desk(student, script, student.word(), name, *others))
     rounds = [[asks(*calls), *(result(made["tool"]) for made in calls)] for calls in (near, last)]
@@ -41,7 +33,8 @@ def continues_a_conversation(student: Student) -> None:
     draw = student.draw
     prompt, order, chat = draw.text(), draw.word(), draw.history(draw.many())
     stopped = [Message("human", draw.word()), *draw.tool_round("hand_over")]
-    earlier = [*chat, *stopped, Message("human", draw.text())]
+    notice = Message("system", draw.phrase())
+    earlier = [notice, *chat, *stopped, Message("human", draw.text())]
     lookup = call("find_order", order=order)
     graph = desk(student, [lookup, call("hand_over"), draw.word()], prompt, "hand_over")
     run = run_desk(student, graph, {"messages": earlier})
@@ -53,12 +46,13 @@ def continues_a_conversation(student: Student) -> None:
         result("hand_over"),
     ]
     goes(run, *before, result("hand_over"), human(), *after)
-    prompt_is_sent(run, prompt)
+    prompt_is_sent(run, prompt, notice.text)
 
 
 @hidden(points=1)
 def any_rounds(student: Student) -> None:
     """`calls_by_round` works for any number of rounds"""
-    early, late = sorted([student.draw.name(), student.draw.name()])
-    rounds = [[late], [late], [late, early, early]]
-    lists_rounds(student, student.draw.text(), rounds, saying=student.word())
+    draw = student.draw
+    first, early, late = sorted(draw.name() for _ in range(3))
+    runs = {draw.text(): [[first], [first], [late, early, early]], draw.word(): [[]]}
+    lists_rounds(student, runs, draw.word(), early, late)

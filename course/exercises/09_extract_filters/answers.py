@@ -173,3 +173,14 @@ def hopes_for_the_right_form():
             return Filters.model_validate_json(model.invoke(text).text)
         except ValueError:
             return None
+
+
+@wrong("follow_up", caught_by="any_follow_up", mistake="wrong_merge")
+def a_new_city_starts_again():
+    def follow_up(model, current, text):
+        stated = extract(model, text) or Filters()
+        return (
+            stated
+            if stated.city
+            else current.model_copy(update=stated.model_dump(exclude_none=True))
+        )

@@ -12,10 +12,7 @@ from checks import (
     refuses,
 )
 
-from looplab.checking import (
-    Student,
-    hidden,
-)
+from looplab.checking import Student, hidden
 
 
 @hidden(points=1)
@@ -53,10 +50,10 @@ def any_reply(student: Student) -> None:
 def any_follow_up(student: Student) -> None:
     """A follow-up can state any value, and one that does not fit changes nothing"""
     draw = student.draw
-    before = STAY | {"city": draw.name()}
-    stated = {"city": draw.name(), "kind": "hotel", "guests": 1, "max_price": draw.cents(50, 500)}
-    merges(student, EMPTY | {"guests": 2}, draw.text(), stated, stated)
-    falsy = {"city": "", "max_price": 0}
-    merges(student, before, draw.word(), EMPTY | falsy, before | falsy)
-    merges(student, before, draw.word(), {"city": draw.word(), "guests": 40}, before)
+    before, stated = EMPTY | {"guests": 2, "max_price": 5}, {"max_price": draw.cents(50, 500)}
+    stated["city"] = draw.name()
+    merges(student, before, draw.text(), stated, before | stated)
+    lowest = {"city": "", "kind": "hotel", "guests": 1, "max_price": 0}
+    merges(student, STAY, draw.word(), lowest, lowest)
+    merges(student, lowest, draw.word(), {"city": draw.word(), "guests": 40}, lowest)
     passes_on(student, "timeout", "follow_up", student.call("Filters"))

@@ -49,7 +49,7 @@ def own_call_limit():
         return create_agent(model, tools, system_prompt="Be brief.", middleware=guards)
 
 
-@wrong("agent", caught_by="any_limits", mistake="wrong_call_count")
+@wrong("agent", caught_by="any_limits", mistake="call_blocked")
 def hard_coded():
     from langchain.agents import create_agent, middleware
 
@@ -205,6 +205,43 @@ def limits_the_thread():
     def build_agent(model, tools, limit, max_calls):
         bound = middleware.ModelCallLimitMiddleware(thread_limit=max_calls)
         return create_agent(model, tools, middleware=[cap_refunds(limit), hide_cards(), bound])
+
+
+@wrong("cards", caught_by="any_card", mistake="request_damaged")
+def builds_the_users_messages_anew():
+    from langchain.agents.middleware import wrap_model_call
+
+    def masked(message):
+        if message.type == "human":
+            return type(message)(mask(message.content))
+        return message.model_copy(update={"content": mask(message.content)})
+
+    def hide_cards():
+        @wrap_model_call
+        def guard(request, handler):
+            prompt = request.system_message and masked(request.system_message)
+            messages = list(map(masked, request.messages))
+            return handler(request.override(messages=messages, system_message=prompt))
+
+        return guard
+
+
+@wrong("agent", caught_by="any_limits", mistake="calls_carried_over")
+def resets_its_count_only_at_the_limit():
+    from langchain.agents import create_agent
+    from langchain.agents.middleware import wrap_model_call
+    from langchain.messages import AIMessage
+
+    def build_agent(model, tools, limit, max_calls):
+        calls = 0
+
+        @wrap_model_call
+        def count(request, handler):
+            nonlocal calls
+            calls = (calls + 1) % (max_calls + 1)
+            return handler(request) if calls else AIMessage("")
+
+        return create_agent(model, tools, middleware=[cap_refunds(limit), hide_cards(), count])
 
 
 equivalent(

@@ -2,20 +2,10 @@
 
 from dataclasses import replace
 
-from looplab.checking import (
-    Mistake,
-    Run,
-    Student,
-    answer,
-    asks,
-    call,
-    expect,
-    human,
-    mistakes,
-    result,
-    visible,
-)
+from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.checking.sequence import answer, asks, human, result
 from looplab.checking.wire import Remote
+from looplab.model.script import call
 from looplab.trace import Message, ToolCall
 
 HINTS = {
@@ -90,11 +80,11 @@ PROMPT_UNMASKED = Mistake(
 )
 CALLS_CARRIED_OVER = Mistake(
     "calls_carried_over",
-    "A second run in the same thread did not get `max_calls` calls of its own.",
+    "A later run in the same thread did not get `max_calls` calls of its own.",
     "Count the calls of one run, not those of the thread or of its messages.",
 )
 
-CARD = "4111 1111 1111 1111"
+CARD, GREETING = "4111 1111 1111 1111", "Hello!"
 
 
 def mentioning(card: str) -> str:
@@ -160,7 +150,7 @@ def hides(student: Student, history: list[Message], prompt: str, *cards: str) ->
     """The model looks up an order that was paid with the last card."""
     lookup = call("find_order", order="A17")
     guards = [middleware(student, "hide_cards")]
-    tools, script = shop_tools(student, cards[-1]), [lookup, "I found your order."]
+    tools, script = shop_tools(student, cards[-1]), [lookup, mentioning(cards[0])]
     agent = student.agent(script, *tools, middleware=guards, system_prompt=prompt)
     run = student.attempt_run(agent, {"messages": history})
     # The agent is correct, so only a broken request can upset its model.
@@ -170,18 +160,17 @@ def hides(student: Student, history: list[Message], prompt: str, *cards: str) ->
     expect.that(all(sent.messages[0].role == "system" for sent in run.sent), REQUEST_DAMAGED)
     cards_stay_home(run, *cards, prompted=True)
     expect.equal([len(sent.messages) - len(history) for sent in run.sent], [1, 3], REQUEST_DAMAGED)
+    expect.text(run.trace[-1].text, cards[0], mistake=HISTORY_MASKED)
     for sent in run.sent:
         expect.text_without(sent.messages[0].text, *cards, mistake=PROMPT_UNMASKED)
         expect.equal(sent.messages[0], masked(Message("system", prompt), cards), REQUEST_DAMAGED)
 
 
 def guarded_agent(student: Student, limit: float, max_calls: int) -> Remote:
-    """Its model makes one fair refund, and then asks for too much for ever."""
-    fair, unfair = (
-        call("refund", order="B52", amount=limit),
-        call("refund", order="A17", amount=limit + 0.01),
-    )
-    model = student.model([fair, [unfair, unfair]])
+    """Its model answers a greeting. Else it makes one fair refund, and asks too much for ever."""
+    fair = call("refund", order="B52", amount=limit)
+    unfair = call("refund", order="A17", amount=limit + 0.01)
+    model = student.model({GREETING: [GREETING], "*": [[fair, unfair], unfair]})
     return student.call("build_agent", model, shop_tools(student), limit, max_calls)
 
 

@@ -171,3 +171,31 @@ def keys_not_in_the_state():
             return Command(update=update, goto="attempt" if again else END)
 
         return StateGraph(MessagesState).add_node(attempt).set_entry_point("attempt").compile()
+
+
+@wrong("graph", caught_by="every_run_has_its_attempts", mistake="wrong_draft_count")
+def resets_its_count_only_on_approval():
+    from typing import Annotated
+
+    from langgraph.graph import END, MessagesState, StateGraph
+    from langgraph.types import Command
+
+    class Work(MessagesState):
+        draft: str
+        approved: bool
+        objections: Annotated[list, add_new]
+
+    def build_graph(model, reviewer, max_attempts):
+        refused = 0
+
+        def attempt(state):
+            nonlocal refused
+            reply = model.invoke(state["messages"])
+            said = [text for text in [reviewer.review(reply.text)] if text]
+            refused = refused + 1 if said else 0
+            again = said and refused < max_attempts
+            update = {"draft": reply.text, "approved": not said, "objections": said}
+            update["messages"] = [reply, *said] if again else [reply]
+            return Command(update=update, goto="attempt" if again else END)
+
+        return StateGraph(Work).add_node(attempt).set_entry_point("attempt").compile()

@@ -6,10 +6,7 @@ from checks import (
     rewrites_for,
 )
 
-from looplab.checking import (
-    Student,
-    hidden,
-)
+from looplab.checking import Student, hidden
 
 
 @hidden(points=1)
@@ -24,14 +21,14 @@ def any_lists(student: Student) -> None:
 
 @hidden(points=2)
 def every_run_has_its_attempts(student: Student) -> None:
-    """Each run has all its attempts, and the last attempt can be approved"""
+    """Each run has all its attempts, however the one before it ended"""
     draw = student.draw
     attempts, one = draw.many(), draw.text()
-    # Any text but the empty one is an objection, and a draft may repeat.
+    # Any text but the empty one is an objection, and a draft may repeat or be empty.
     objections = [one, " ", "approved", one.lower()]
-    rewrites = dict(zip(objections, [draw.text(), FIRST, FIRST, draw.word()], strict=True))
-    approved = [*(objections * 3)[: attempts - 1], ""]
-    rewrites_for(student, draw.text(), rewrites, attempts, approved, [one, ""])
+    rewrites = dict(zip(objections, [draw.text(), FIRST, FIRST, ""], strict=True))
+    refused = [*(objections * 3)[: attempts - 1], draw.word()]
+    rewrites_for(student, draw.text(), rewrites, attempts, [""], refused, [one, ""])
 
 
 @hidden(points=1)

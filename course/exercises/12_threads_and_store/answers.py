@@ -184,6 +184,32 @@ def annotates_the_node_with_another_state():
         return StateGraph(State).add_node(reply).set_entry_point("reply").compile(checkpointer)
 
 
+@wrong("graph", caught_by="survives_a_restart", mistake="note_not_sent")
+def reads_the_notes_once_a_thread():
+    from langgraph.graph import MessagesState, StateGraph
+
+    class Turn(MessagesState):
+        user: str
+
+    def build_graph(model, checkpointer, store):
+        read = {}
+
+        def reply(state, config):
+            thread = config["configurable"]["thread_id"]
+            notes = read.setdefault(thread, notes_of(store, state["user"]))
+            return {"messages": model.invoke([("system", " ".join(notes)), *state["messages"]])}
+
+        return StateGraph(Turn).add_node(reply).set_entry_point("reply").compile(checkpointer)
+
+
+@wrong("chat", caught_by="any_users_and_titles", mistake="threads_mixed")
+def keeps_only_ascii_in_the_id():
+    def chat(graph, user, title, text):
+        thread = f"{user}/{title}".encode("ascii", "ignore").decode()
+        state = {"messages": [text], "user": user}
+        return graph.invoke(state, {"configurable": {"thread_id": thread}})["messages"][-1].text
+
+
 equivalent("A user has at most 50 notes.", "notes_of: 50 -> 51")
 equivalent(
     "The node has the store from the function around it.", "build_graph: without store=store"

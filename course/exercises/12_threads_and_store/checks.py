@@ -2,17 +2,8 @@
 
 from itertools import takewhile
 
-from looplab.checking import (
-    Mistake,
-    Run,
-    Student,
-    Thread,
-    answer,
-    expect,
-    human,
-    mistakes,
-    visible,
-)
+from looplab.checking import Mistake, Run, Student, Thread, answer, expect, human, mistakes, visible
+from looplab.checking.shortcuts import saving_once
 from looplab.checking.wire import Remote
 from looplab.trace import Message
 
@@ -124,6 +115,8 @@ def turn(thread: Thread, user: str, text: str, *earlier: Message) -> Run:
     expect.model_calls(run, 1)
     expect.that(all(message.role != "system" for message in run.trace), PROMPT_STORED)
     expect.that(run.trace[-1].role == "ai", mistakes.BARE_MESSAGE)
+    sent = sum(message.role != "system" for message in run.sent[0].messages)
+    expect.that(len(run.trace) > sent, mistakes.HISTORY_LOST)
     return run
 
 
@@ -169,7 +162,7 @@ def remembers_the_thread(student: Student) -> None:
     """The model is sent the thread's earlier turns"""
     checkpointer = student.checkpointer()
     graph = student.call("build_graph", student.model([REPLY]), checkpointer, new_store(student))
-    thread = student.thread(graph)
+    thread = student.thread(saving_once(student, graph))
     turn(thread, "ana", FIRST)
     was_saved(student, checkpointer)
     was_sent(turn(thread, "ana", SECOND), FIRST, SECOND)

@@ -11,11 +11,8 @@ from checks import (
     was_told,
 )
 
-from looplab.checking import (
-    Student,
-    expect,
-    hidden,
-)
+from looplab.checking import Student, expect, hidden
+from looplab.checking.shortcuts import saving_once, set_script
 
 
 @hidden(points=1)
@@ -23,31 +20,30 @@ def many_notes(student: Student) -> None:
     """A user can have many notes, however alike"""
     draw = student.draw
     user, opening, shared = draw.name(), draw.text(), draw.name()
-    alike = [shared, f" {shared}", *draw.lookalikes(shared)]
+    alike = [shared, f" {shared}", "", *draw.lookalikes(shared)]
     notes = [*alike, *(opening + word for word in draw.words(50 - len(alike)))]
-    others = {name: [draw.phrase(), shared] for name in [*draw.lookalikes(user), f"{user}2"]}
+    names = [*draw.lookalikes(user), *(user + end for end in "2eéж")]
+    others = {name: [draw.phrase(), shared] for name in names}
     keeps_notes(student, **{user: notes}, **others, **{user[:4]: []})
 
 
 @hidden(points=1.5)
 def survives_a_restart(student: Student) -> None:
-    """A new graph on the same storage carries on, with the latest notes in every thread"""
+    """A new graph on the same storage carries on, with the latest notes in every turn"""
     draw = student.draw
-    user, first, second, third = draw.name(), draw.text(), draw.word(), draw.word()
-    *old, new = (draw.phrase() for _ in range(50))
+    user, first, last = draw.name(), draw.text(), draw.word()
+    notes = [*(draw.phrase() for _ in range(49)), draw.text().strip()]
     model, checkpointer = student.model([draw.phrase()]), student.checkpointer()
-    store, history = new_store(student, **{user: old}), draw.history(draw.many())
-    thread = student.thread(student.call("build_graph", model, checkpointer, store))
-    was_told(turn(thread, user, first, *history), old, [])
+    store, history = new_store(student, **{user: notes[-1:]}), draw.history(draw.many())
+    graphs = list(student.call_each("build_graph", [(model, checkpointer, store)] * 2))
+    thread = student.thread(saving_once(student, graphs[0]))
+    was_told(turn(thread, user, first), notes[-1:], [])
     was_saved(student, checkpointer)
-    student.call("save_note", store, user, new)
-    run = turn(student.thread(thread.graph), user, third)
-    was_sent(run, third)
-    was_told(run, [*old, new], [])
-    restarted = student.call("build_graph", model, checkpointer, store)
-    run = turn(student.thread(restarted, thread.id), user, second)
-    was_sent(run, *(message.text for message in history[::2]), first, second)
-    was_told(run, [*old, new], [])
+    list(student.call_each("save_note", [(store, user, note) for note in notes[:-1]]))
+    was_told(turn(thread, user, first), notes, [])
+    run = turn(student.thread(saving_once(student, graphs[1]), thread.id), user, last, *history)
+    was_sent(run, first, first, *(message.text for message in history[::2]), last)
+    was_told(run, notes, [])
 
 
 @hidden(points=1.5)
@@ -55,16 +51,16 @@ def any_users_and_titles(student: Student) -> None:
     """Each user and title is a conversation of its own, with that user's notes"""
     draw = student.draw
     user, title, middle, note = draw.name(), draw.name() * 4, draw.word(), draw.phrase()
-    first, second, reply = draw.word(), draw.text(), draw.text()
-    model = student.model({second: [reply], "*": [draw.word()]})
+    text, reply, model = draw.text(), draw.text(), student.model([draw.word()])
     checkpointer, store = student.checkpointer(), new_store(student, **{user: [note]})
     graph = student.call("build_graph", model, checkpointer, store)
-    was_told(chats(student, graph, user, middle + title, first), [note], [])
+    was_told(chats(student, graph, user, middle + title, text), [note], [])
     was_saved(student, checkpointer)
     # Each of these meets the first conversation if the id joins, folds, sorts or cuts its parts.
     for other in ((user + middle, title), (user.lower(), middle + title), (middle + title, user)):
         was_told(chats(student, graph, *other, draw.word()), [], [note])
-    for other_title in (middle + title.lower(), f"{middle}{title}2"):
+    for other_title in (middle + title.lower(), f"{middle}{title}é"):
         chats(student, graph, user, other_title, draw.word())
-    run = chats(student, graph, user, middle + title, first, second)
+    set_script(student, model, [reply])
+    run = chats(student, graph, user, middle + title, text, text)
     expect.equal(run.value, reply, NOT_THE_REPLY)

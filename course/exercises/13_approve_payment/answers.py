@@ -246,6 +246,22 @@ def a_refusal_that_reads_as_a_receipt():
         return state["messages"][-1].text
 
 
+@wrong("agent", caught_by="agent_in_any_thread", mistake="not_the_answer")
+def returns_the_threads_first_answer():
+    from langchain.agents import create_agent
+
+    def build_agent(model, bank, checkpointer):
+        def pay(payee: str, amount: float) -> str:
+            """Pay an amount of money to a payee."""
+            return bank.pay(payee, amount) if interrupt(payee) else "refused"
+
+        return create_agent(model, [pay], checkpointer=checkpointer)
+
+    def decide(agent, thread_id, approved):
+        config = {"configurable": {"thread_id": thread_id}}
+        return agent.invoke(Command(resume=approved), config)["messages"][3].text
+
+
 equivalent("A `TypedDict` does not act on its types.", "Invoice: float -> int")
 equivalent(
     "An amount of 0 is above no limit, so it never waits.",

@@ -1,19 +1,10 @@
 """The visible checks and the hints of exercise 13."""
 
-from looplab.checking import (
-    Mistake,
-    Run,
-    Student,
-    Thread,
-    asks,
-    call,
-    expect,
-    human,
-    mistakes,
-    result,
-    visible,
-)
+from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.checking.sequence import answer, asks, human, result
+from looplab.checking.shortcuts import saving_once, set_script
 from looplab.checking.wire import Remote
+from looplab.model.script import call
 
 HINTS = {
     "graph": [
@@ -139,7 +130,8 @@ def ends_as(run: Run, status: str) -> None:
 
 def office(student: Student, limit: float) -> tuple:
     bank = student.call("Bank")
-    return student.call("build_graph", bank, limit, student.checkpointer()), bank
+    graph = student.call("build_graph", bank, limit, student.checkpointer())
+    return saving_once(student, graph), bank
 
 
 def pays_at_once(student: Student, limit: float, *invoices: tuple[str, float]) -> None:
@@ -173,39 +165,38 @@ def waits_for(student: Student, limit: float, *invoices: tuple[str, float, str])
         ends_as(run, "paid" if approved else "rejected")
 
 
-def agent_asks(student: Student, closing: str, *requests: tuple[str, float, bool]) -> None:
-    """Each request pauses in a thread of its own. Then each gets its decision."""
-    bank, questions = (
-        student.call("Bank"),
-        [f"Pay {amount} to {payee}." for payee, amount, _ in requests],
-    )
+def agent_asks(student: Student, closings: list[str], *requests: tuple[str, float, bool]) -> None:
+    """Each request has a thread, with a run for each closing. All pause, and then all go on."""
+    bank, model = student.call("Bank"), student.model()
+    questions = [f"Pay {amount} to {payee}." for payee, amount, _ in requests]
     calls = [call("pay", payee=payee, amount=amount) for payee, amount, _ in requests]
-    script = {question: [made, closing] for question, made in zip(questions, calls, strict=True)}
-    agent = student.call("build_agent", student.model(script), bank, student.checkpointer())
-    threads, payments = [student.thread(agent) for _ in requests], []
-    for thread, question in zip(threads, questions, strict=True):
-        run = thread.run(question)
-        expect.offered(run, "pay")
-        expect.that(
-            not any(message.failed for message in run.trace), mistakes.TOOL_REJECTED_ARGUMENTS
-        )
-        expect.that(run.interrupts, NO_PAUSE)
-        records(student, bank, payments=([], PAID_EARLY))
-    for thread, made, (payee, amount, approved) in zip(threads, calls, requests, strict=True):
-        run = decision(student, thread, approved)
-        payments += [(payee, amount)] if approved else []
-        paid = payments, NOT_PAID if approved else REFUSAL_IGNORED
-        records(student, bank, payments=paid, notices=([], NEEDLESS_NOTICE))
-        outcome = result("pay", failed=False if approved else None)
-        expect.sequence(Run(sent=run.sent), human(), asks(made), outcome, mistake=WRONG_RESULT)
-        tells_the_truth(student, run.sent[-1].messages[-1].text, payee, amount, approved)
-        expect.equal(run.value, closing, NOT_THE_ANSWER)
+    agent = student.call("build_agent", model, bank, student.checkpointer())
+    runner, payments = saving_once(student, agent), []
+    threads = [student.thread(runner) for _ in requests]
+    for turn, closing in enumerate(closings, 1):
+        for thread, question, made in zip(threads, questions, calls, strict=True):
+            set_script(student, model, [{"say": question, "calls": [made]}, closing])
+            run = thread.run(question)
+            expect.offered(run, "pay")
+            expect.that(not any(one.failed for one in run.trace), mistakes.TOOL_REJECTED_ARGUMENTS)
+            expect.that(run.interrupts, NO_PAUSE)
+            records(student, bank, payments=(payments, PAID_EARLY))
+        for thread, made, (payee, amount, approved) in zip(threads, calls, requests, strict=True):
+            run = decision(student, agent, thread.id, approved, turn)
+            payments += [(payee, amount)] if approved else []
+            paid = payments, NOT_PAID if approved else REFUSAL_IGNORED
+            records(student, bank, payments=paid, notices=([], NEEDLESS_NOTICE))
+            steps = [human(), asks(made), result("pay", failed=False if approved else None)]
+            earlier = [*steps, answer()] * (turn - 1)
+            expect.sequence(Run(sent=run.sent), *earlier, *steps, mistake=WRONG_RESULT)
+            tells_the_truth(student, run.sent[-1].messages[-1].text, payee, amount, approved)
+            expect.equal(run.value, closing, NOT_THE_ANSWER)
 
 
-def decision(student: Student, thread: Thread, approved: bool) -> Run:
-    run = student.attempt("decide", thread.graph, thread.id, approved)
+def decision(student: Student, agent: Remote, thread_id: str, approved: bool, turn: int) -> Run:
+    run = student.attempt("decide", agent, thread_id, approved)
     roles = [message.role for sent in run.sent[:1] for message in sent.messages]
-    expect.that(roles.count("human") < 2, NEW_MESSAGE)
+    expect.that(roles.count("human") <= turn, NEW_MESSAGE)
     expect.no_error(run, OTHER_THREAD if run.mistake == mistakes.NO_QUESTION else None)
     expect.that("tool" in roles, OTHER_THREAD)
     return run
@@ -244,4 +235,4 @@ def rejected_invoice(student: Student) -> None:
 @visible("agent", points=2)
 def agent_waits(student: Student) -> None:
     """The agent pauses, and pays only if `decide` approves"""
-    agent_asks(student, "That is settled.", ("Acme", 19.99, True), ("Acme", 19.99, False))
+    agent_asks(student, ["That is settled."], ("Acme", 19.99, True), ("Acme", 25000.5, False))

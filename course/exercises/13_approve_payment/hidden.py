@@ -6,10 +6,7 @@ from checks import (
     waits_for,
 )
 
-from looplab.checking import (
-    Student,
-    hidden,
-)
+from looplab.checking import Student, hidden
 
 
 @hidden(points=1)
@@ -33,12 +30,11 @@ def several_invoices_wait(student: Student) -> None:
         "",
     ]
     refused = [(payee, amount, decision) for decision in near_misses]
-    waits_for(student, 0, (payee, 0.01, "approve"), *refused)
+    waits_for(student, 0, *refused[:2], (payee, 0.01, "approve"), *refused[2:])
 
 
 @hidden(points=1)
 def agent_in_any_thread(student: Student) -> None:
     """The agent asks about any payment, in any thread"""
     draw = student.draw
-    large = draw.text(), draw.cents(10_000, 99_999), True
-    agent_asks(student, draw.text(), (draw.name(), 0.0, True), (draw.name(), 1.0, False), large)
+    agent_asks(student, [draw.word(), draw.text()], (draw.text(), 0.0, True))

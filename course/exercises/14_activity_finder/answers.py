@@ -169,7 +169,7 @@ def every_request_stands_alone():
         return StateGraph(dict).add_node(find).set_entry_point("find").compile(checkpointer)
 
 
-@wrong("finder", caught_by="a_whole_conversation", mistake="filters_forgotten")
+@wrong("finder", caught_by="nothing_to_refine", mistake="filters_forgotten")
 def a_price_of_zero_counts_as_unstated():
     from typing import Annotated, TypedDict
 
@@ -206,6 +206,82 @@ def a_price_of_zero_counts_as_unstated():
             return {"choice": hits.get(name)}
 
         positions = range(len(sources))
+        builder = StateGraph(Search).add_node(read).add_sequence([ask, decide])
+        return builder.set_entry_point("read").compile(checkpointer)
+
+
+@wrong("finder", caught_by="a_whole_conversation", mistake="wrong_refinement")
+def giving_up_uses_up_the_refinements():
+    from typing import Annotated, TypedDict
+
+    from langgraph.graph import StateGraph
+    from langgraph.types import Command, Send, interrupt
+
+    class Search(TypedDict):
+        request: str
+        filters: dict
+        hits: Annotated[list, collect]
+        tries: Annotated[int, lambda _, new: new]
+        choice: dict | None
+
+    def build_finder(model, sources, checkpointer):
+        def read(state):
+            stated = model.with_structured_output(Filters).invoke(state["request"])
+            filters = state.get("filters", dict(stated)) | stated.model_dump(exclude_none=True)
+            asks = [Send("ask", (at, filters)) for at in range(len(sources))]
+            return Command(update={"filters": filters, "hits": None}, goto=asks)
+
+        def ask(task):
+            return {"hits": sources[task[0]].search(**task[1])}
+
+        def decide(state):
+            hits, filters = {hit["name"]: hit for hit in state["hits"]}, state["filters"]
+            if not hits and filters["max_price"] is not None and state["tries"] < 2:
+                filters = filters | {"max_price": 2 * filters["max_price"]}
+                update = {"filters": filters, "tries": state["tries"] + 1}
+                asks = [Send("ask", (at, filters)) for at in range(len(sources))]
+                return Command(update=update, goto=asks)
+            name = interrupt({"options": list(hits)}) if len(hits) > 1 else min(hits, default=None)
+            return {"choice": hits.get(name), "tries": 0 if hits else state["tries"]}
+
+        builder = StateGraph(Search).add_node(read).add_sequence([ask, decide])
+        return builder.set_entry_point("read").compile(checkpointer)
+
+
+@wrong("finder", caught_by="a_whole_conversation", mistake="not_parallel")
+def refines_in_one_node():
+    from typing import Annotated, TypedDict
+
+    from langgraph.graph import StateGraph
+    from langgraph.types import Command, Send, interrupt
+
+    class Search(TypedDict):
+        request: str
+        filters: dict
+        hits: Annotated[list, collect]
+        tries: int
+        choice: dict | None
+
+    def build_finder(model, sources, checkpointer):
+        def read(state):
+            stated = model.with_structured_output(Filters).invoke(state["request"])
+            filters = state.get("filters", dict(stated)) | stated.model_dump(exclude_none=True)
+            asks = [Send("ask", (at, filters)) for at in range(len(sources))]
+            return Command(update={"filters": filters, "hits": None, "tries": 0}, goto=asks)
+
+        def ask(task):
+            return {"hits": sources[task[0]].search(**task[1])}
+
+        def decide(state):
+            hits, filters = {hit["name"]: hit for hit in state["hits"]}, state["filters"]
+            if not hits and filters["max_price"] is not None and state["tries"] < 2:
+                filters = filters | {"max_price": 2 * filters["max_price"]}
+                update = {"filters": filters, "tries": state["tries"] + 1}
+                update["hits"] = [hit for source in sources for hit in source.search(**filters)]
+                return Command(update=update, goto="decide")
+            name = interrupt({"options": list(hits)}) if len(hits) > 1 else min(hits, default=None)
+            return {"choice": hits.get(name)}
+
         builder = StateGraph(Search).add_node(read).add_sequence([ask, decide])
         return builder.set_entry_point("read").compile(checkpointer)
 

@@ -1,6 +1,7 @@
 """The visible checks and the hints of exercise 14."""
 
 from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.checking.shortcuts import saving_once, set_script
 
 HINTS = {
     "reducer": [
@@ -106,24 +107,23 @@ def options_of(run: Run) -> list:
 class Finder:
     """The student's finder in one thread, with a model that reads each request as it is told."""
 
-    def __init__(self, student: Student, *catalogues: list[dict]) -> None:
-        self.student = student
-        self.catalogues = catalogues
-        self.checkpointer = student.checkpointer()
-        self.thread_id = student.word()
-        self.requests = 0
-        self.earlier: list[str] = []
-        self.current: list[str] = []
+    def __init__(self, student: Student, *catalogues: list[dict], each_step: bool = False) -> None:
+        self.student, self.checkpointer = student, student.checkpointer()
+        self.sources = list(student.call_each("Source", [(one,) for one in catalogues]))
+        self.model, self.thread_id = student.model(), student.word()
+        self.requests, self.skipped, self.searches, self.earlier, self.current = 0, 0, [], [], []
+        self.build(each_step)
+
+    def build(self, each_step: bool = False) -> None:
+        """To a new graph, only the checkpointer can carry anything over."""
+        graph = self.student.call("build_finder", self.model, self.sources, self.checkpointer)
+        graph = graph if each_step else saving_once(self.student, graph)
+        self.thread = self.student.thread(graph, self.thread_id)
 
     def ask(self, request: str, stated: dict, *searches: tuple, max_steps: int = 1000) -> Run:
-        """Each request gets a new graph, so only the checkpointer can carry anything over."""
-        student = self.student
-        self.requests += 1
+        self.requests, self.skipped = self.requests + 1, self.skipped + len(self.searches)
         self.earlier, self.current = self.earlier + self.current, []
-        self.sources = list(student.call_each("Source", [(one,) for one in self.catalogues]))
-        model = student.model([{"data": stated}])
-        graph = student.call("build_finder", model, self.sources, self.checkpointer)
-        self.thread = student.thread(graph, self.thread_id)
+        set_script(self.student, self.model, [{"data": stated}])
         run = self.thread.attempt({"request": request}, recursion_limit=max_steps)
         all_made = self._searches_made()
         looped = any(len(made) > 1 for made in all_made)
@@ -168,7 +168,7 @@ class Finder:
         self.current += names
 
     def _searches_made(self) -> list[list[tuple]]:
-        return self.student.peek_each(self.sources, "searches")
+        return [made[self.skipped :] for made in self.student.peek_each(self.sources, "searches")]
 
     def _compare(self, made: list[tuple], mistake: Mistake) -> None:
         shown = {"expected": f"searches={self.searches}", "got": f"searches={made}"}
@@ -198,7 +198,7 @@ def keeps_the_cheapest(student: Student) -> None:
 def searches_every_source(student: Student) -> None:
     """The finder searches all the sources at once, and chooses a lone result"""
     # Twelve sources, searched one after another, would need more than twelve steps.
-    finder = Finder(student, [TOUR], [WALK], [CHEAP_TOUR], *[[]] * 9)
+    finder = Finder(student, [TOUR], [WALK], [CHEAP_TOUR], *[[]] * 9, each_step=True)
     run = finder.ask("Something in Lima", {"city": "Lima"}, ("Lima", None), max_steps=12)
     expect.that(len(run.path) >= 12, NOT_PARALLEL, got=", ".join(run.path))
     finder.chooses(run, CHEAP_TOUR)
@@ -216,7 +216,7 @@ def refines_twice_at_most(student: Student) -> None:
 @visible("finder", points=1)
 def asks_which(student: Student) -> None:
     """With several found, it asks which one"""
-    finder = Finder(student, [TOUR], [WALK], [LESSON])
+    finder = Finder(student, [TOUR, WALK], [LESSON])
     stated = {"city": "Lima", "max_price": 50}
     run = finder.ask("Something in Lima under 50 dollars", stated, ("Lima", 50))
     finder.offers(run, TOUR, LESSON)
@@ -229,4 +229,5 @@ def remembers_the_filters(student: Student) -> None:
     finder = Finder(student, [TOUR, WALK])
     stated = {"city": "Lima", "max_price": 50}
     finder.chooses(finder.ask("Something in Lima under 50 dollars", stated, ("Lima", 50)), TOUR)
+    finder.build()
     finder.chooses(finder.ask("And in Quito?", {"city": "Quito"}, ("Quito", 50)), WALK)

@@ -1,15 +1,8 @@
 """The hidden checks of exercise 14."""
 
-from checks import (
-    WRONG_COLLECTION,
-    Finder,
-    collects,
-)
+from checks import NOT_PARALLEL, WRONG_COLLECTION, Finder, collects
 
-from looplab.checking import (
-    Student,
-    hidden,
-)
+from looplab.checking import Student, expect, hidden
 
 
 def activity(name: str, city: str, price: float) -> dict:
@@ -37,27 +30,30 @@ def a_whole_conversation(student: Student) -> None:
     """In one thread, each request can refine, ask and choose afresh"""
     draw = student.draw
     here, there, budget, name = draw.phrase(), draw.name(), draw.cents(5, 50), draw.text()
-    names = [*draw.lookalikes(name), *draw.words(draw.many())]
-    picked = activity(name, here, budget * 3.5)
-    others = [activity(other, here, budget * 3) for other in names]
-    far, free = activity(draw.word(), there, budget * 15), activity(draw.word(), draw.name(), 0)
-    finder = Finder(student, [*others, picked | {"price": budget * 4}], [picked, far, free])
-    searches = [(here, budget * factor) for factor in (1, 2, 4)]
+    picked, far = activity(name, here, budget * 1.5), activity(draw.word(), there, budget * 30)
+    others = [
+        activity(other, here, budget * 1.2) for other in [*draw.lookalikes(name), *draw.words(6)]
+    ]
+    finder = Finder(student, [*others, picked | {"price": budget * 2}], [picked, far])
+    node_runs = student.make("looplab.checking.spies:NodeRuns", finder.sources, "search")
+    searches = [(here, budget * factor) for factor in (1, 2)]
     run = finder.ask(draw.text(), {"city": here, "max_price": budget}, *searches)
     finder.offers(run, picked, *others)
     finder.picks(picked)
-    searches = [(there, budget * factor) for factor in (4, 8, 16)]
-    finder.chooses(finder.ask(draw.word(), {"city": there, "max_price": None}, *searches), far)
-    run = finder.ask(draw.word(), {"city": free["city"], "max_price": 0}, (free["city"], 0))
-    finder.chooses(run, free)
+    searches = [(there, budget * factor) for factor in (2, 4, 8, 8, 16, 32)]
+    finder.chooses(finder.ask(draw.word(), {"city": there, "max_price": None}, *searches[:3]), None)
+    finder.chooses(finder.ask(draw.word(), {}, *searches[3:]), far)
+    seen = student.peek(node_runs, "seen")
+    expect.that(len(set(seen)) == len(seen), NOT_PARALLEL)
 
 
 @hidden(points=1)
 def nothing_to_refine(student: Student) -> None:
     """Without a budget it gives up at once, and keeps no earlier choice"""
-    only, nowhere = activity(student.word(), student.word(), 10), student.word()
+    only, nowhere = activity(student.word(), student.word(), 0), student.word()
     finder = Finder(student, [only])
     finder.chooses(finder.ask(student.word(), {}, (None, None)), only)
     finder.chooses(finder.ask(student.word(), {"city": nowhere}, (nowhere, None)), None)
-    # A budget of 0 is a budget, and the city carries over too.
+    # A budget of 0 is a budget, and it carries over.
     finder.chooses(finder.ask(student.word(), {"max_price": 0}, *[(nowhere, 0)] * 3), None)
+    finder.chooses(finder.ask(student.word(), {"city": only["city"]}, (only["city"], 0)), only)
