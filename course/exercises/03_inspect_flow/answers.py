@@ -24,6 +24,17 @@ def shows_everything():
         return [repr(message) for message in messages]
 
 
+@wrong("describe", caught_by="any_content", mistake="no_content")
+def drops_a_long_word():
+    def describe(messages):
+        lines = []
+        for message in messages:
+            names = [call["name"] for call in getattr(message, "tool_calls", [])]
+            kept = [word for word in message.text.split() if len(word) <= 60]
+            lines.append(" ".join([type(message).__name__, *(names or kept)]))
+        return lines
+
+
 @wrong("count", caught_by="any_count", mistake="wrong_count")
 def hard_coded():
     def count_tool_calls(messages):

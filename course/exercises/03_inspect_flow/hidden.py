@@ -27,7 +27,7 @@ def conversations(student: Student) -> list[list[Message]]:
         request,
         replace(outcome, failed=True),
         Message("ai", ""),
-        Message("system", draw.word()),
+        Message("system", "/".join(draw.words(draw.many()))),
         # Call ids need only differ within a reply.
         request,
         outcome,
