@@ -11,7 +11,7 @@ from looplab.errors import UserError
 from looplab.notebooks import companions
 from looplab.syllabus import load_syllabus
 
-_PRIVATE = ("hidden", "attempts", "reports", "gradebook.db", CONFIG, SETTINGS)
+_PRIVATE = ("hidden", "attempts", "backups", "reports", "gradebook.db", CONFIG, SETTINGS)
 _STUDENTS: tuple[Step, ...] = ("submitted", "autograded", "feedback")
 
 
