@@ -36,9 +36,9 @@ def load_released(course: Course, exercise: str) -> Released:
     digest = checks_digest(course, exercise)
     paths = [folder / f"{exercise}.ipynb" for folder in (course.source(unit), course.release(unit))]
     source, release = read_source(course, paths[0]), read_source(course, paths[1], RELEASE_AGAIN)
-    checks = _checks(course, exercise)
-    _match_checks(checks, source, course.shown(paths[0]))
-    if _fixed_cells(release) != _fixed_cells(source):
+    _match_checks(load_checks(course, exercise, as_written=True), source, course.shown(paths[0]))
+    checks = load_checks(course, exercise)
+    if _fixed_cells(release, {}) != _fixed_cells(source, checks.parts):
         raise UserError(f"{course.shown(paths[1])} differs from its source. {RELEASE_AGAIN}")
     return Released(
         id=exercise,
@@ -55,6 +55,11 @@ def autograded_points(course: Course, assignment: str) -> dict[str, float]:
     """By exercise, what its checks are worth."""
     names = course.assignment(assignment).exercises
     return {name: sum(load_released(course, name).exercise.parts.values()) for name in names}
+
+
+def answers_file(course: Course, exercise: str) -> Path:
+    """The known answers, which `verify` grades."""
+    return course.hidden_checks(exercise).parent / "answers" / f"{exercise}.py"
 
 
 def checks_digest(course: Course, exercise: str) -> str:
@@ -105,9 +110,10 @@ def _bytes(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() else b""
 
 
-def _checks(course: Course, exercise: str) -> Exercise:
+def load_checks(course: Course, exercise: str, *, as_written: bool = False) -> Exercise:
+    files = course.visible_checks(exercise), course.hidden_checks(exercise)
     try:
-        return load_exercise(course.visible_checks(exercise), course.hidden_checks(exercise))
+        return load_exercise(*files, as_written=as_written)
     except Exception as error:
         cause = "".join(traceback.format_exception_only(error)).rstrip()
         raise UserError(f"The checks of {exercise} cannot be loaded:\n{cause}") from error
@@ -130,12 +136,12 @@ def _match_checks(checks: Exercise, source: Notebook, file: str) -> None:
         )
 
 
-def _fixed_cells(notebook: Notebook) -> dict[str, object]:
-    """What a release must share with its source to be graded against it."""
+def _fixed_cells(notebook: Notebook, points: dict[str, float]) -> dict[str, object]:
+    """What a release must share with its source to be graded against it, with these points."""
     return {
         cell.grade_id: (
             role_of(cell),
-            cell.marks.get("points"),
+            points.get(cell.grade_id, cell.marks.get("points")),
             role_of(cell) == "given" and cell.kind == "code" and cell.source,
         )
         for cell in notebook.cells

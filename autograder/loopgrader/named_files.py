@@ -6,26 +6,30 @@ from typing import get_args
 
 from loopgrader.content import CONTENT, files_under
 from loopgrader.coursedir import SETTINGS, SHARED_FILES, Course, Step, is_within
+from loopgrader.journal import SET_ASIDE
 from loopgrader.nbgrader_setup import CONFIG, RESTORE
 from looplab.errors import UserError
 from looplab.notebooks import companions
 from looplab.syllabus import load_syllabus
 
-_PRIVATE = ("hidden", "attempts", "backups", "reports", "gradebook.db", CONFIG, SETTINGS)
+UPGRADE = "upgrade"
+"""Holds our newer versions of the files that the instructor has edited."""
+_PRIVATE = ("hidden", "attempts", "backups", "reports", SET_ASIDE, UPGRADE)
+_PRIVATE_FILES = ("gradebook.db", CONFIG, SETTINGS)
 _STUDENTS: tuple[Step, ...] = ("submitted", "autograded", "feedback")
 
 
-def course_wide_files(course: Course) -> dict[str, Path]:
-    """By name in the handout: the start page, each lesson with what it needs, and `files`."""
+def course_wide_files(course: Course, assignments: Collection[str]) -> dict[str, Path]:
+    """By name in the handout: the start page, the lessons so far with their files, and `files`."""
     syllabus = course.syllabus
-    lessons = syllabus.needed_lessons
+    lessons = syllabus.lessons_so_far(assignments)
     needed = [*(f"lessons/{lesson}.ipynb" for lesson in lessons), "handout.md"]
     if lost := [name for name in needed if not (course.root / name).is_file()]:
         raise UserError(f"{lost[0]} is missing, and the handout needs it. {RESTORE}")
     optional = [*SHARED_FILES, *(f"lessons/quizzes/{lesson}.toml" for lesson in lessons)]
     names = [*needed, *optional, *installed_lesson_files(lessons)]
     files = {name: course.root / name for name in names if (course.root / name).is_file()}
-    private = [course.root / name for name in _PRIVATE]
+    private = [course.root / name for name in (*_PRIVATE, *_PRIVATE_FILES)]
     private += [top for step in get_args(Step) for top in course.tops(step)]
     return files | _expanded(course, course.root, syllabus.files, private)
 
@@ -40,7 +44,7 @@ def installed_lesson_files(lessons: Collection[str]) -> dict[str, Path]:
 def assignment_files(course: Course, assignment: str) -> dict[str, bytes]:
     """They are there when a notebook is graded too, so they have the limits of its own files."""
     folder = course.source(assignment)
-    private = [course.root / name for name in _PRIVATE]
+    private = [course.root / name for name in (*_PRIVATE, *_PRIVATE_FILES)]
     private += [top for step in _STUDENTS for top in course.tops(step)]
     private += [folder / f"{exercise}.ipynb" for exercise in course.syllabus.exercises]
     paths = _expanded(course, folder, course.assignment(assignment).files, private)

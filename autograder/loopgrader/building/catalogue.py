@@ -10,7 +10,7 @@ from babel.messages.extract import extract_from_dir
 
 from loopgrader.building.edition import course_layout
 from loopgrader.building.translation import catalogue_file, domain_of, read_catalogue, rewrite
-from loopgrader.content import CONTENT
+from loopgrader.content import CONTENT, files_under
 from loopgrader.coursedir import Course
 from looplab.i18n import EDITIONS
 
@@ -22,7 +22,7 @@ def english_texts(edition: str) -> dict[str, Catalog]:
     templates: dict[str, Catalog] = defaultdict(Catalog)
     for source in [
         *course_layout(Course(CONTENT, edition)).values(),
-        *sorted(CONTENT.glob("exercises/*/answers.py")),
+        *files_under(CONTENT / "templates"),
     ]:
         domain = domain_of(source)
         note = partial(_note, templates[domain], read_catalogue(edition, domain), source)

@@ -5,11 +5,14 @@ import secrets
 from pathlib import Path
 from string import Template
 
-from loopgrader.building.edition import course_files
+from loopgrader.building.edition import course_layout
 from loopgrader.building.release import release
+from loopgrader.building.supplying import supply
 from loopgrader.content import TEMPLATES
 from loopgrader.coursedir import FORMAT, SETTINGS, Course
+from loopgrader.journal import journalled
 from loopgrader.nbgrader_setup import CONFIG
+from loopgrader.outline import read_outline
 from looplab.errors import UserError
 from looplab.i18n import N_, translations
 
@@ -40,7 +43,8 @@ def init_course(
         CONFIG: (config.substitute(stub=stub) + settings).encode(),
     }
     kept = write_missing(course.root, files)
-    kept += write_missing(course.root, course_files(course))
+    with course.alone(), journalled(course.root) as journal:
+        kept += supply(course, journal, course_layout(course))
     if not course.secret_file.exists():
         course.secret_file.parent.mkdir(exist_ok=True)
         course.secret_file.touch(mode=0o600)
@@ -54,12 +58,11 @@ def init_course(
 
 def _not_released(course: Course) -> list[str]:
     """The others may hold edits that the instructor is not ready to release."""
-    with course.gradebook() as gradebook:
-        known = {(one.name, row.name) for one in gradebook.assignments for row in one.notebooks}
+    outline = read_outline(course.root)
     lacking = (
         unit
         for exercise, unit in course.syllabus.exercises.items()
-        if (unit, exercise) not in known
+        if exercise not in outline.notebooks(unit)
         or not (course.release(unit) / f"{exercise}.ipynb").exists()
     )
     return list(dict.fromkeys(lacking))

@@ -22,6 +22,7 @@ _INSTRUCTOR_ONLY = {
     "python-dateutil",
     "rich",
     "sqlalchemy",
+    "tomlkit",
     "typer",
 }
 

@@ -26,7 +26,7 @@ _MARKDOWN_BLOCK = r"(?ms)^```(?P<language>\w*)\n(?P<code>.*?)^```|\S.*?(?=\s*\n\
 
 def domain_of(source: Path) -> str:
     """A lesson shares a catalogue with its quiz, and an exercise with its checks."""
-    if source.parent.parent.name == "exercises":
+    if source.parent.parent.name in ("exercises", "templates"):
         return source.parent.name
     return source.stem if source.parent != CONTENT else "course"
 

@@ -28,8 +28,16 @@ def release(
 def echo_release(outcome: "ReleaseOutcome") -> None:
     echo_lists(
         {
+            "Added from the installed course": outcome.supplied,
+            "Moved": outcome.moved,
             "Not for students, since course.toml does not name it under `files`": outcome.left_out,
             "Moved out of release/, since course.toml does not name it": outcome.set_aside,
             "No longer counted, though your manual marks stay in the gradebook": outcome.kept_marks,
+            "Your manual scores were scaled with the new points of": outcome.scaled,
+            "These cells' points changed, and your manual scores did not": outcome.unscaled,
+            "The gradebook as it was before is in": [outcome.backup] if outcome.backup else [],
+            "Their grading had begun, so bring the scores up to date": [
+                f"loopgrader grade {unit}" for unit in outcome.reshaped
+            ],
         }
     )
