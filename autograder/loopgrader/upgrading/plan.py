@@ -106,7 +106,8 @@ def _plan_group(plan: Plan, group: str, files: list[_File], bases: dict[str, Mar
             writes |= {} if base else {file.name: file.ours}
             continue
         edited += [] if is_same(file.own, base) else [file.name]
-        if not is_same(base, file.new):
+        # Once edited, the order of the course is the instructor's alone.
+        if not is_same(base, file.new) and not (file.name == MANIFEST and edited):
             writes[file.name] = _updated(file, file.saved, base)
     if clashes := [name for name, data in writes.items() if data is None]:
         plan.clashes += clashes

@@ -5,9 +5,18 @@ import zipfile
 
 import nbformat
 import pytest
-from support.downloads import snapshot
+from support.downloads import saved_zip, snapshot, zipped
 from support.submissions import EXERCISE, FILE, GRADE, UNIT, Draft, grade, hand_in
-from support.term import edit, exported, graded_cell, mark, refused, source_cells, succeed
+from support.term import (
+    configure,
+    edit,
+    exported,
+    graded_cell,
+    mark,
+    refused,
+    source_cells,
+    succeed,
+)
 
 import looplab
 from loopgrader.building import release
@@ -231,3 +240,71 @@ def test_gradescope_is_told_the_points_of_the_checks(small):
         next(cell for cell in cells if cell.id == "agent").metadata.nbgrader.points = 7
     succeed(small, "release")
     assert "25 autograder points" in succeed(small, "gradescope", UNIT, "-o", "bundle.zip")
+
+
+SOLVED = """def final_answer(agent, question: str) -> str:
+    result = agent.invoke({"messages": [{"role": "user", "content": question}]})
+    return result["messages"][-1].text"""
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (
+            nbformat.v4.new_code_cell("def build_agent(m):\n    return make(m)"),
+            "defines build_agent",
+        ),
+        (nbformat.v4.new_code_cell("# " + SOLVED.replace("\n", "\n# ")), "repeats the solution"),
+        (nbformat.v4.new_markdown_cell(SOLVED.replace("final_answer", "old")), "repeats the"),
+    ],
+    ids=["another draft", "commented out", "renamed, in the text"],
+)
+def test_a_scratch_copy_of_a_solution_does_not_go_out(small, cell, cause):
+    with source_cells(small) as cells:
+        cells.insert(2, cell)
+    assert f"Cell 3 of source/unit1/{FILE} {cause}" in refused(small, "release")
+
+
+def test_an_archive_goes_out_only_by_its_own_name_and_if_it_is_harmless(small):
+    (small.root / "extras").mkdir()
+    saved_zip(small.root / "extras/old.zip", {"grades.csv": "ana,20"})
+    name_files(small, '"extras"')
+    assert "extras/old.zip is an archive" in refused(small, "release")
+    edit(small.root / "course.toml", '"extras"', '"extras", "extras/old.zip"')
+    assert "extras/old.zip" in handout(small)
+    inner = zipped({FILE: (small.source(UNIT) / FILE).read_bytes()})
+    saved_zip(small.root / "extras/old.zip", {"more.bak": inner})
+    assert f"old.zip/more.bak/{FILE} would hand out a solution" in refused(small, "release")
+
+
+def test_a_key_does_not_go_out(small):
+    edit(small.root / ".env.example", "# OPENAI_API_KEY=", '# OPENAI_API_KEY = "sk-1"')
+    assert "has a value for OPENAI_API_KEY" in refused(small, "release")
+    (small.root / ".env.example").unlink()
+    (small.root / ".env").write_text("OPENAI_API_KEY=sk-0123456789abcdef", encoding="utf-8")
+    edit(small.root / "lessons/01_first_agent.ipynb", "import ", "key = 'sk-0123456789abcdef' # ")
+    assert "01_first_agent.ipynb would hand out" in refused(small, "release")
+
+
+def test_nothing_is_generated_again_until_something_that_shapes_it_changes(small, monkeypatch):
+    def generates():
+        calls.clear()
+        succeed(small, "release")
+        return bool(calls)
+
+    calls, generate = [], release.generate
+    monkeypatch.setattr(release, "generate", lambda *a: calls.append(a) or generate(*a))
+    assert not generates()
+    with small.gradebook() as gradebook:
+        gradebook.remove_notebook(SECOND, UNIT)
+    assert generates()
+    monkeypatch.setenv("STUB", "pass")
+    configure(small, "import os; c.ClearSolutions.code_stub = {'python': os.environ['STUB']}")
+    assert generates() and not generates()
+    monkeypatch.setenv("STUB", "to_do = 1")
+    assert b"to_do = 1" in handout(small)[f"unit1/{FILE}"]
+    configure(small, "c.IncludeHeaderFooter.header = 'header.ipynb'")
+    for words in ("First words", "Second words"):
+        header = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(words)])
+        nbformat.write(header, small.root / "header.ipynb")
+        assert words.encode() in handout(small)[f"unit1/{FILE}"]
