@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import shutil
 import tempfile
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from langchain.agents import create_agent
 
 import looplab
 from benchmarks import seconds_for
+from benchmarks.reshaping import make_older
 from loopgrader.building.answers import SOLUTION
 from loopgrader.coursedir import Course
 from loopgrader.samples import SampleNotebooks
@@ -39,12 +41,22 @@ def _instructor(scratch: Path) -> Course:
         "init again": run("init", "."),
         "release": run("release"),
         "handout": run("handout", "handout.zip"),
+        "handout --exchange": run("handout", "--exchange"),
         "gradescope": run("gradescope", "unit1", "-o", "bundle.zip"),
         "workspace": run("workspace", "../workspace"),
         "workspace again": run("workspace", "../workspace"),
         "demo": run("demo", "../demo"),
         "--help": run("--help"),
+        "--version": run("--version"),
+        "upgrade, with nothing new": run("upgrade"),
     }
+    own = shutil.copytree(scratch / "course", scratch / "own")
+    run = partial(seconds_for, own, "loopgrader")
+    rows["new"] = run("new", "15_mine", "--assignment", "unit1")
+    rows["verify that one"] = run("verify", "15_mine", "--unconfined")
+    make_older(Course.open(own), "source/unit1/01_one_tool.ipynb", '"# ', '"# Old ')
+    rows["release after an edit"] = run("release")
+    rows["upgrade"] = run("upgrade")
     stock = seconds_for(scratch / "course", "nbgrader", "generate_assignment", "unit1", "--force")
     _table("nbgrader generate_assignment unit1", stock, rows)
     return Course.open(scratch / "course")

@@ -1,6 +1,9 @@
 """The course's source, as this installation carries it."""
 
+from functools import cache
 from pathlib import Path
+
+from looplab.syllabus import Syllabus, load_syllabus
 
 _PACKAGE = Path(__file__).parent
 _INSTALLED = (_PACKAGE / "_course").is_dir()
@@ -9,6 +12,11 @@ CONTENT = _PACKAGE / "_course" if _INSTALLED else _PACKAGE.parents[1] / "course"
 """Holds the solutions and the hidden checks."""
 PINS = (_PACKAGE if _INSTALLED else CONTENT.parent) / "requirements.txt"
 TEMPLATES = _PACKAGE / "building" / "templates"
+
+
+@cache
+def installed_syllabus() -> Syllabus:
+    return load_syllabus(CONTENT)
 
 
 def files_under(folder: Path) -> list[Path]:

@@ -4,13 +4,12 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import get_args
 
-from loopgrader.content import CONTENT, files_under
+from loopgrader.content import CONTENT, files_under, installed_syllabus
 from loopgrader.coursedir import SETTINGS, SHARED_FILES, Course, Step, is_within
 from loopgrader.journal import SET_ASIDE
 from loopgrader.nbgrader_setup import CONFIG, RESTORE
 from looplab.errors import UserError
 from looplab.notebooks import companions
-from looplab.syllabus import load_syllabus
 
 UPGRADE = "upgrade"
 """Holds our newer versions of the files that the instructor has edited."""
@@ -36,7 +35,7 @@ def course_wide_files(course: Course, assignments: Collection[str]) -> dict[str,
 
 def installed_lesson_files(lessons: Collection[str]) -> dict[str, Path]:
     """What these lessons come with: files that bear their names, and the modules that all share."""
-    others = set(load_syllabus(CONTENT).lessons).difference(lessons)
+    others = set(installed_syllabus().lessons).difference(lessons)
     paths = (path for path in files_under(CONTENT / "lessons") if path.stem not in others)
     return {path.relative_to(CONTENT).as_posix(): path for path in paths}
 

@@ -8,11 +8,11 @@ import tomlkit
 
 from loopgrader.building.edition import exercise_places, installed_file
 from loopgrader.building.release import ReleaseOutcome, release_within
-from loopgrader.content import CONTENT
+from loopgrader.content import CONTENT, installed_syllabus
 from loopgrader.coursedir import Course
 from loopgrader.journal import journalled
 from looplab.errors import UserError
-from looplab.syllabus import MANIFEST, load_syllabus
+from looplab.syllabus import MANIFEST
 from looplab.text import decoded, fold
 
 _STAND_IN = "new_exercise"
@@ -45,7 +45,7 @@ def _refuse_a_bad_id(course: Course, exercise: str, places: list[Path]) -> None:
         raise UserError(
             f"An id has 3 to 60 small letters and digits, with _ between words. Try {example}."
         )
-    for syllabus in (course.syllabus, load_syllabus(CONTENT)):
+    for syllabus in (course.syllabus, installed_syllabus()):
         if exercise in (*syllabus.exercises, *syllabus.needed_lessons):
             raise UserError(f"The course has {exercise} already. Choose another id.")
     if existing := [path for path in places if path.exists()]:

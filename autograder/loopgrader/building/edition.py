@@ -6,19 +6,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from loopgrader.building.translation import translated
-from loopgrader.content import CONTENT
+from loopgrader.content import CONTENT, installed_syllabus
 from loopgrader.coursedir import SHARED_FILES, Course
 from loopgrader.exercises import answers_file
 from loopgrader.named_files import installed_lesson_files
 from looplab.notebooks.companions import CHECKS
-from looplab.syllabus import MANIFEST, Syllabus, load_syllabus
+from looplab.syllabus import MANIFEST, Syllabus
 
 _EXERCISE_LINK = re.compile(r"\]\(\.\./[^()\n]+?/(\w+)\.ipynb")
 
 
 def course_layout(course: Course, syllabus: Syllabus | None = None) -> dict[str, Path]:
     """Each installed file that a syllabus, or else the course's, calls for, by its place."""
-    own = course.syllabus if (course.root / MANIFEST).exists() else load_syllabus(CONTENT)
+    own = course.syllabus if (course.root / MANIFEST).exists() else installed_syllabus()
     syllabus, units = syllabus or own, own.exercises
     layout = {name: CONTENT / name for name in SHARED_FILES}
     layout |= installed_lesson_files(syllabus.needed_lessons)
@@ -61,7 +61,7 @@ def relinked(text: str, units: Mapping[str, str]) -> str:
 
 def _for_students(text: str) -> bytes:
     """Clear the outputs, which would spoil the predictions, and point links at a workspace."""
-    notebook, units = json.loads(text), load_syllabus(CONTENT).exercises
+    notebook, units = json.loads(text), installed_syllabus().exercises
     for cell in notebook["cells"]:
         source = "".join(cell["source"])
         if cell["cell_type"] == "code":

@@ -27,9 +27,11 @@ def generate(
     root: Path, config: "Config", assignment: str, sources: Mapping[Path, bytes]
 ) -> dict[str, Generated]:
     """By exercise. It works on copies, so nbgrader sees no other file and deletes none."""
+    from jsonschema.validators import validator_for  # type: ignore[import-untyped]
     from nbgrader.converters import GenerateAssignment, NbGraderException
     from nbgrader.coursedir import CourseDirectory
-    from nbgrader.preprocessors import SaveCells
+    from nbgrader.nbgraderformat import MetadataValidator, ValidationError
+    from nbgrader.preprocessors import CheckCellMetadata, SaveCells
 
     registered = {}
 
@@ -37,6 +39,19 @@ def generate(
         def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
             registered[resources["nbgrader"]["notebook"]] = copy.deepcopy(notebook)
             return notebook, resources
+
+    class CheckCells(CheckCellMetadata):  # type: ignore[misc]
+        """nbgrader checks its own schema anew for each cell, which is half of all the time."""
+
+        def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
+            rules = MetadataValidator()
+            schema, rules.schema = validator_for(rules.schema)(rules.schema), True
+            with contextlib.suppress(ValidationError):
+                for cell in (cell for cell in notebook.cells if "nbgrader" in cell.metadata):
+                    schema.validate(cell.metadata.nbgrader)
+                rules.validate_nb(notebook)
+                return notebook, resources
+            return super().preprocess(notebook, resources)  # type: ignore[no-any-return]
 
     class Converter(GenerateAssignment):  # type: ignore[misc]
         def convert_notebooks(self) -> None:
@@ -68,11 +83,11 @@ def generate(
             notebook_id="*",
         )
         config.GenerateAssignment.no_database = True
+        config.Exporter.optimistic_validation = True  # once, and not after every step
         quiet = logging.Logger(__name__, logging.CRITICAL)
         converter = Converter(CourseDirectory(config=config), config=config, log=quiet)
-        converter.preprocessors = [
-            KeepCells if step is SaveCells else step for step in converter.preprocessors
-        ]
+        ours = {SaveCells: KeepCells, CheckCellMetadata: CheckCells}
+        converter.preprocessors = [ours.get(step, step) for step in converter.preprocessors]
         try:
             converter.start() if sources else None
         except NbGraderException as error:

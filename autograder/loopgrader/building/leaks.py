@@ -10,7 +10,6 @@ from pathlib import Path
 
 from loopgrader.coursedir import Course
 from loopgrader.exercises import Released
-from loopgrader.submissions.doubts import ARCHIVE
 from looplab.errors import UserError
 from looplab.notebooks.reader import UnreadableNotebook, parse_notebook
 from looplab.notebooks.template import role_of
@@ -51,6 +50,10 @@ class Leaks:
 
     def check_archives(self, folder: Path, files: Collection[str], named: Collection[str]) -> None:
         """What an archive holds is out of sight, so it does not go out with its folder."""
+        if not named:
+            return
+        from loopgrader.submissions.doubts import ARCHIVE  # It brings pydantic along.
+
         if archives := [name for name in files if ARCHIVE.search(name) and name not in named]:
             raise UserError(
                 f"{self._course.shown(folder / archives[0])} is an archive in a folder that "

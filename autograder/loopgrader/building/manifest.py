@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-from loopgrader.content import CONTENT
+from loopgrader.content import installed_syllabus
 from loopgrader.coursedir import SETTINGS, Course
 from loopgrader.nbgrader_setup import RESTORE
 from looplab.errors import UserError
-from looplab.syllabus import MANIFEST, load_syllabus, read_manifest
+from looplab.syllabus import MANIFEST, read_manifest
 from looplab.workspace.folder import BACKUPS, KIT
 
 _TOP = ("edition", "points", "files", "assignments")
@@ -36,7 +36,7 @@ def check_manifest(course: Course) -> None:
 
 def check_names(course: Course) -> None:
     """Every lesson and exercise that it names is there."""
-    installed = load_syllabus(CONTENT)
+    installed = installed_syllabus()
     for lesson in course.syllabus.needed_lessons:
         if not (path := course.root / "lessons" / f"{lesson}.ipynb").is_file():
             others = {*installed.lessons, *(one.stem for one in path.parent.glob("*.ipynb"))}

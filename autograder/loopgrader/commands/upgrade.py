@@ -39,10 +39,10 @@ def upgrade(
     from loopgrader.upgrading.trial import try_out
 
     def grade(course: Course, unit: str, students: list[str]) -> None:
-        options = Options(confined=not unconfined, limits=Limits.with_time(time_limit))
         grade_with_progress(course, unit, options, students)
 
-    course = Course.open()
+    course, limits = Course.open(), Limits.with_time(time_limit)
+    options = Options(confined=not unconfined, limits=limits, private=(course.root,))
     with course.alone():
         plan = plan_upgrade(course, keep or ())
         _echo_plan(plan)
@@ -59,9 +59,7 @@ def upgrade(
                 "Nothing was changed. Add --yes to accept these scores, or --keep "
                 f"{changes[0].assignment} to leave that assignment as it was handed out."
             )
-        outcome = apply(course, plan)
-    outcome.reshaped.clear()
-    echo_release(outcome)
+        echo_release(apply(course, plan, changes_scores=bool(changes)))
     course = Course.open()
     for unit, students in to_grade_again(course, before).items():
         grade(course, unit, students)

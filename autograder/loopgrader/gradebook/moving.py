@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import MetaData, delete, insert, select, update
 
 from loopgrader.gradebook.registering import assignment_row, drop_notebook, marked_by_hand
 from looplab.errors import UserError
@@ -26,7 +26,14 @@ class Transfer:
         return self._old.duedate, self._new.duedate
 
     def take_the_deadline(self) -> None:
+        """With its terms: whatever our own tables hold for the assignment."""
         self._new.duedate = self._old.duedate
+        ours = MetaData()
+        ours.reflect(self._db.connection(), only=lambda name, _all: name.startswith("loopgrader_"))
+        for table in (table for table in ours.sorted_tables if "assignment_id" in table.c):
+            self._db.execute(delete(table).filter_by(assignment_id=self._new.id))
+            for row in self._db.execute(select(table).filter_by(assignment_id=self._old.id)).all():
+                self._db.execute(insert(table), {**row._asdict(), "assignment_id": self._new.id})
 
     def time_of(self, student: str) -> datetime | None:
         row = self._submissions.get(student)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from loopgrader.building.given import Given
 from loopgrader.building.release import ReleaseOutcome, release_within
 from loopgrader.coursedir import Course
+from loopgrader.gradebook.backup import back_up
 from loopgrader.gradebook.scores import StudentScore, load_scores
 from loopgrader.journal import journalled
 from loopgrader.named_files import UPGRADE
@@ -16,16 +17,21 @@ Scores = Mapping[str, Mapping[str, StudentScore]]
 """By assignment and student."""
 
 
-def apply(course: Course, plan: Plan) -> ReleaseOutcome:
+def apply(course: Course, plan: Plan, *, changes_scores: bool = False) -> ReleaseOutcome:
     """All or nothing. Hold `Course.alone` around it."""
     with journalled(course.root) as journal:
+        backup = ""
+        if changes_scores:
+            with course.gradebook() as gradebook:
+                backup = course.shown(journal.adopt(back_up(course.root, gradebook)))
         for name, data in plan.writes.items():
             journal.write(course.root / name, data)
         for name, data in plan.offered.items():
             journal.write(course.root / UPGRADE / name, data)
         Given(course).add(journal, plan.marks)
         # Read afresh, since course.toml may be among the writes.
-        return release_within(replace(course), journal) if plan.writes else ReleaseOutcome()
+        outcome = release_within(replace(course), journal) if plan.writes else ReleaseOutcome()
+    return replace(outcome, backup=backup or outcome.backup, reshaped=[])
 
 
 def scores_so_far(course: Course) -> Scores:

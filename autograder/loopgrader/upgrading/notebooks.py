@@ -1,6 +1,7 @@
 """A notebook with our changes and the instructor's, where they are to different cells."""
 
 import json
+from typing import Any
 
 from loopgrader.building.edition import notebook_bytes
 from loopgrader.building.given import Marks, is_same, mark_of, marks_in
@@ -13,23 +14,31 @@ def combined(key: str, base: Marks, saved: bytes, released: bytes) -> bytes | No
     own, new = marks_in(key, saved), marks_in(key, released)
     try:
         theirs, ours = json.loads(saved, strict=False), json.loads(released)
-        cells = ours["cells"]
-        if not is_same(own, base):
-            changed = _changed(base, new)
-            clashes = (own.get(id) != new.get(id) for id in changed & _changed(base, own))
-            if any(clashes) or [id for id in own if id in base] != [id for id in base if id in own]:
-                return None
-            # `merge` gives the order. It would undo a deletion, and an essay cell's points.
-            laid = merge(saved, released, lambda cell: base.get(cell.id) == mark_of(cell)).data
-            wanted = {c["id"]: c for c in theirs["cells"] if c["id"] in own.keys() - changed}
-            wanted |= {c["id"]: c for c in ours["cells"] if c["id"] in changed}
-            cells = [wanted.pop(c["id"]) for c in json.loads(laid)["cells"] if c["id"] in wanted]
-            if wanted:
-                return None
+        cells = _cells(base, own, new, saved, released)
         metadata = {**ours["metadata"], **theirs["metadata"]}
     except (ValueError, KeyError, UnreadableNotebook):
         return None
-    return notebook_bytes({**ours, "cells": cells, "metadata": metadata})
+    if cells is None and not is_same(own, base):
+        return None
+    return notebook_bytes({**ours, "cells": cells or ours["cells"], "metadata": metadata})
+
+
+def _cells(base: Marks, own: Marks, new: Marks, saved: bytes, released: bytes) -> list[Any] | None:
+    changed, kept = _changed(base, new), [id for id in own if id in base]
+    if not kept or kept != [id for id in base if id in own]:
+        return None
+    if any(own.get(id) != new.get(id) for id in changed & _changed(base, own)):
+        return None
+    theirs = {cell.get("id"): cell for cell in json.loads(saved, strict=False)["cells"]}
+    wanted = {id: theirs[id] for id in own.keys() - changed}
+    for cell in (cell for cell in json.loads(released)["cells"] if cell["id"] in changed):
+        tags = theirs.get(cell["id"], {}).get("metadata", {})
+        tags.pop("nbgrader", None)
+        wanted[cell["id"]] = {**cell, "metadata": tags | cell["metadata"]}
+    # `merge` gives the order. It would undo a deletion, and take away an essay cell's points.
+    laid = merge(saved, released, lambda cell: base.get(cell.id) == mark_of(cell)).data
+    cells = [wanted.pop(cell["id"]) for cell in json.loads(laid)["cells"] if cell["id"] in wanted]
+    return None if wanted else cells
 
 
 def _changed(base: Marks, now: Marks) -> set[str]:

@@ -12,11 +12,11 @@ from loopgrader.building.edition import course_layout, installed_file
 from loopgrader.building.given import Given, Marks, is_same, key_of, marks_in
 from loopgrader.building.supplying import subject_of
 from loopgrader.building.weights import weight_in, with_weight
-from loopgrader.content import CONTENT
+from loopgrader.content import installed_syllabus
 from loopgrader.coursedir import Course
 from loopgrader.upgrading.notebooks import combined
 from looplab.errors import UserError
-from looplab.syllabus import MANIFEST, load_syllabus
+from looplab.syllabus import MANIFEST
 
 
 @dataclass
@@ -51,7 +51,7 @@ class _File:
 
 def plan_upgrade(course: Course, keep: Collection[str] = ()) -> Plan:
     """`keep` names assignments, exercises and lessons to leave as they are."""
-    given, installed = Given(course), load_syllabus(CONTENT)
+    given, installed = Given(course), installed_syllabus()
     if Version(given.version) > Version(metadata.version("looplab")):
         raise UserError(f"This course has the content of version {given.version}. Install that.")
     named, left = course_layout(course), _left_alone(course, keep)

@@ -55,6 +55,7 @@ def test_no_score_changes_without_a_go_ahead(graded):
     assert snapshot(graded.root) == before
     succeed(graded, *UPGRADE, "--yes")
     assert exported(graded) == {"ana": ("graded", 20), "ben": ("graded", 8.5)}
+    assert len(list(graded.root.glob("backups/*.db"))) == 1
     assert "Up to date." in succeed(graded, *UPGRADE)
 
 
@@ -83,11 +84,15 @@ def test_running_resaving_and_reweighting_are_no_edits(small):
     )
     lesson = nbformat.read(small.root / LESSON, 4)
     lesson.metadata.kernelspec.name = "hub"
+    for cell in lesson.cells:
+        cell.metadata.slideshow = {"slide_type": "slide"}
+    slides = len(lesson.cells)
     lesson.cells.append(nbformat.v4.new_code_cell(execution_count=3))
     nbformat.write(lesson, small.root / LESSON)
     plan = plan_upgrade(Course.open(small.root))
     assert ({*plan.writes}, plan.clashes, plan.combined) == ({LESSON, CHECKS}, [], [])
     assert b"POINTS_SCALED_BY = 2" in plan.writes[CHECKS] and b'"hub"' in plan.writes[LESSON]
+    assert plan.writes[LESSON].count(b"slide_type") == slides
 
 
 def test_an_essay_stays_beside_our_fix_and_a_broken_mixture_is_refused(small):
