@@ -62,6 +62,8 @@ class _Carrying:
         self.found: dict[str, dict[str, Found]] = {}
         """By student and exercise, what the old assignment's folder holds."""
         self._had_work = set(course.students_with_work(move.new))
+        sources = (path for top in course.tops("source") for path in top.rglob("*.ipynb"))
+        self._dropped = {p.name for p in sources if p.stem not in course.syllabus.exercises}
         self._students: list[str] = []
         self._about_the_deadline = ""
 
@@ -135,8 +137,8 @@ class _Carrying:
         old, new = (self._course.submitted(student, u) for u in (self.move.old, self.move.new))
         own = self._own(student)
         if not new.is_dir():
-            others = _files_of(self.found[student].values()) - _files_of(own)
-            self._copy(old, new, {*files_in(old)} - others)
+            others = _files_of(self.found[student].values()) | self._dropped
+            self._copy(old, new, {*files_in(old)} - (others - _files_of(own)))
             old, new = (self._course.attempts(student, u) for u in (self.move.old, self.move.new))
             self._copy(old, new, files_in(old))
             return

@@ -37,6 +37,8 @@ def student_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     """Of a course that has just been released."""
     files = {n: path.read_bytes() for n, path in course_wide_files(course, assignments).items()}
     files["README.md"] = files.pop("handout.md")
+    if course.syllabus.edition != course.edition:  # The line was left out, and the kit needs it.
+        files[MANIFEST] = f'edition = "{course.edition}"\n{decoded(files[MANIFEST])}'.encode()
     for unit in assignments:
         for exercise in course.assignment(unit).exercises:
             released, notebook = load_released(course, exercise), f"{exercise}.ipynb"

@@ -20,7 +20,7 @@ from loopgrader.upgrading.applying import Scores, apply, to_grade_again
 from loopgrader.upgrading.plan import plan_upgrade
 from looplab.errors import UserError
 
-_NOT_NEEDED = (*get_args(Step), "reports", "gradebook.db", "__pycache__", BACKUPS, SET_ASIDE)
+_NOT_NEEDED = (*get_args(Step), "reports", "__pycache__", BACKUPS, SET_ASIDE)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,9 @@ def _copy(course: Course, root: Path) -> Course:
             path.name
             for path in paths
             if (path.parent == course.root and path.name in (*_NOT_NEEDED, CONFIG))
-            or (path.name.startswith(".") and path.name not in (STATE, ".env.example"))
+            or (path.match(".*") and path.is_dir() and path.name != STATE)
+            or path.match(".*.lock")
+            or path.match("gradebook.db*")
             or path in tops
             or os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110
         ]

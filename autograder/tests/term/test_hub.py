@@ -6,6 +6,7 @@ One user plays both parts, with no hub. Only the slow variant lets the notebook 
 import contextlib
 import getpass
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -28,13 +29,13 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no
 WEEK2 = ']\n[assignments.week2]\ntitle = "Two"\nlessons = ["03_internal_loop"]\nexercises = ['
 
 
-def exchange(folder, action, assignment):
+def exchange(folder, action, assignment, **options):
     """What nbgrader's command of this name runs."""
     config = load_config(folder)
     config.CourseDirectory.assignment_id = assignment
     with contextlib.chdir(folder):
         parts = {"coursedir": CourseDirectory(config=config), "authenticator": Authenticator()}
-        getattr(ExchangeFactory(config=config), action)(config=config, **parts).start()
+        getattr(ExchangeFactory(config=config), action)(config=config, **parts, **options).start()
 
 
 def run_all_cells(notebook, python, with_pip):
@@ -82,6 +83,13 @@ def test_two_weeks(small, tmp_path, with_pip):
     if with_pip:
         page = subprocess.check_output([python, "-m", "looplab"], cwd=workspace, text=True)
         assert "Your environment is ready" in page and "Done" in page
+        edit(small.root / "lessons/03_internal_loop.ipynb", '"# ', '"# Corrected ')
+        succeed(small, "handout", "--exchange", "--assignment", "week2")
+        exchange(small.root, "ReleaseAssignment", "week2-lessons", force=True)
+        shutil.rmtree(workspace / "week2-lessons")
+        exchange(home, "FetchAssignment", "week2-lessons")
+        run_all_cells(workspace / "week2-lessons/get_the_lessons.ipynb", python, with_pip)
+        assert "Corrected" in (workspace / "lessons/03_internal_loop.ipynb").read_text("utf-8")
 
     exchange(home, "Submit", "unit1")
     exchange(small.root, "Collect", "unit1")

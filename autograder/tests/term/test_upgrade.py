@@ -95,6 +95,7 @@ def test_running_resaving_and_reweighting_are_no_edits(small):
     assert plan.writes[LESSON].count(b"slide_type") == slides
 
 
+@pytest.mark.slow
 def test_an_essay_stays_beside_our_fix_and_a_broken_mixture_is_refused(small):
     given_as(small, SOURCE, "You will write", "You wil write")
     given_as(small, CHECKS, "def figure(", "OLD = 1\n\n\ndef figure(")

@@ -12,16 +12,19 @@ from looplab.__main__ import main
 from looplab.i18n import in_edition
 
 WEEKS = """
-edition = "{edition}"
 points = 10
 [assignments.week1]
 title = "One"
 lessons = ["01_first_agent"]
-exercises = [{{ id = "01_one_tool", lesson = "01_first_agent", points = 7 }}]
+exercises = [{ id = "01_one_tool", lesson = "01_first_agent", points = 7 }]
+[assignments.reading]
+title = "No exercise"
+lessons = ["02_output_anatomy"]
+exercises = []
 [assignments.week2]
 title = "Two"
-lessons = ["02_output_anatomy", "03_internal_loop"]
-exercises = [{{ id = "03_inspect_flow", lesson = "03_internal_loop" }}]
+lessons = ["03_internal_loop"]
+exercises = [{ id = "03_inspect_flow", lesson = "03_internal_loop" }]
 """
 
 
@@ -44,7 +47,7 @@ def handout(course, unit, tmp_path):
 def test_the_start_page_update_and_pack(request, tmp_path, monkeypatch, capsys, edition, done):
     whole = request.getfixturevalue("pristine_course" if edition == "en" else "spanish_course")
     course = Course.open(shutil.copytree(whole.root, tmp_path / "course"))
-    (course.root / "course.toml").write_text(WEEKS.format(edition=edition), encoding="utf-8")
+    (course.root / "course.toml").write_text(WEEKS, encoding="utf-8")
     with zipfile.ZipFile(handout(course, "week1", tmp_path)) as archive:
         archive.extractall(home := tmp_path / "home")
     course = Course.open(course.root)
@@ -57,6 +60,7 @@ def test_the_start_page_update_and_pack(request, tmp_path, monkeypatch, capsys, 
     looplab(capsys, "update", handout(course, "week2", tmp_path))
     page = looplab(capsys)
     assert "week2: Two" in page and f"{done} · 4.2\u00a0/\u00a04.2" in page
+    assert "reading: No exercise" in page
     assert len(list(home.glob("lessons/*.ipynb"))) == 3
     looplab(capsys, "pack")
     assert [path.name for path in (home / "hand_in").iterdir()] == ["week1.zip"]
@@ -70,7 +74,7 @@ def test_answers_follow_a_unit_that_is_split_after_it_went_out(
     monkeypatch.chdir(home)
     looplab(capsys)
     (home / UNIT / FILE).write_bytes(bytes(Draft(small).add("my_own = 1")))
-    (small.root / "course.toml").write_text(WEEKS.format(edition="en"), encoding="utf-8")
+    (small.root / "course.toml").write_text(WEEKS, encoding="utf-8")
     looplab(capsys, "update", handout(small, "week1", tmp_path))
     assert "my_own = 1" in (home / "week1" / f"{EXERCISE}.ipynb").read_text(encoding="utf-8")
     assert not (home / UNIT / FILE).exists()
