@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from loopgrader.commands.release import echo_release
 from loopgrader.coursedir import Course
 
 
@@ -13,10 +14,12 @@ def gradescope(
     ],
 ) -> None:
     """Pack an autograder for Gradescope, with this course's checks, secret and edition."""
+    from loopgrader.building.release import release
     from loopgrader.gradescope.bundle import write_bundle
 
     course = Course.open()
     course.check_private_output(output, ".zip")
+    echo_release(release(course, [assignment]))
     points = write_bundle(course, assignment, output)
     typer.echo(
         f"Wrote {output}. Upload it as the autograder of a programming assignment with {points:g} "

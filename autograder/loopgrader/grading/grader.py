@@ -54,6 +54,8 @@ class Options:
     jobs: int | None = None
     confined: bool = True
     limits: Limits = Limits()  # noqa: RUF009
+    private: tuple[Path, ...] = ()
+    """To hide besides the course, such as the one that it is a copy of."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class Grader:
         self, course: Course, assignment: str, options: Options, private: Iterable[Path] = ()
     ) -> None:
         self._course, self.options = course, options
+        private = (*private, *options.private)
         hidden = [str(path.resolve()) for path in (course.root, CONTENT, *private)]
         self._cage = Cage(_CONFINEMENT, hidden) if options.confined else None
         self._launcher: Launcher | None = None

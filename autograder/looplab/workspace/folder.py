@@ -45,7 +45,10 @@ class Workspace:
     def units(self) -> list[Assignment]:
         """A handout may hold only some of the course's assignments."""
         return [
-            unit for unit in self.syllabus.assignments.values() if (self.root / unit.id).is_dir()
+            unit
+            for unit in self.syllabus.assignments.values()
+            if (self.root / unit.id).is_dir()
+            or (not unit.exercises and any(self.lesson(name).exists() for name in unit.lessons))
         ]
 
     @property

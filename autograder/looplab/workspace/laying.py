@@ -61,6 +61,9 @@ class _Laying:
         self._root, self._restore = root, restore
         self._received = Received(root)
         self._syllabus = load_syllabus(root / ORIGINALS)
+        earlier = sorted(checks.parent.name for checks in root.glob(f"*/{CHECKS}"))
+        self._units = [*self._syllabus.assignments, *earlier]
+        """With any that has since been split up or renamed."""
         self._laid = Laid(is_first=not self._received.here and not (root / "lessons").exists())
 
     def run(self) -> Laid:
@@ -112,11 +115,11 @@ class _Laying:
         """Whether an earlier handout left this original in a unit that no longer has it."""
         unit, _slash, file = name.partition("/")
         home = self._syllabus.exercises.get(file.removesuffix(".ipynb"), unit)
-        return unit in self._syllabus.assignments and home != unit
+        return unit in self._units and home != unit
 
     def _bring_from_another_unit(self, name: str) -> bool:
         path = self._root / name
-        others = (f"{unit}/{path.name}" for unit in self._syllabus.assignments)
+        others = (f"{unit}/{path.name}" for unit in self._units)
         old = next((n for n in others if self._has_moved(n) and (self._root / n).is_file()), None)
         if old is None or path.parent.name != self._syllabus.exercises[path.stem]:
             return False

@@ -31,7 +31,7 @@ class Parcel:
 
 
 def pack(workspace: Workspace, progress: Mapping[str, Progress]) -> list[Parcel]:
-    return [_pack(workspace, unit, progress) for unit in workspace.units]
+    return [_pack(workspace, unit, progress) for unit in workspace.units if unit.exercises]
 
 
 def zip_of(workspace: Workspace, unit: Assignment) -> Path:
