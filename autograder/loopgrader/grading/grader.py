@@ -2,13 +2,15 @@
 
 import errno
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from loopgrader.confinement import unprivileged
+from loopgrader.confinement.probe import probe
 from loopgrader.content import CONTENT
 from loopgrader.coursedir import Course
 from loopgrader.exercises import Released, load_released
@@ -54,6 +56,8 @@ class Options:
     jobs: int | None = None
     confined: bool = True
     limits: Limits = Limits()  # noqa: RUF009
+    in_container: bool = False
+    """Known to be so, whether or not the container shows it."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ def grade_folder(
     folder: Path,
     options: Options | None = None,
     exercises: Iterable[str] | None = None,
+    private: Iterable[Path] = (),
 ) -> Record:
     """Grade one student's notebooks, and write nothing.
 
@@ -78,13 +83,12 @@ def grade_folder(
     are there, the lessons and nbgrader's settings.
     Raises `UserError` if the course is at fault, or `CannotConfine`.
     """
-    with Grader(course, assignment, options or Options(), private=[folder]) as grader:
+    with Grader(course, assignment, options or Options(), [folder, *private]) as grader:
         work = find_work(folder, exercises or grader.exercises, grader.recogniser)
         grader.verify(work.found)
-        futures = {
-            name: grader.submit(name, work.found.get(name))
-            for name in exercises or grader.exercises
-        }
+        futures = grader.submit_together(
+            {name: work.found.get(name) for name in exercises or grader.exercises}
+        )
         notebooks = {name: future.result().record for name, future in futures.items()}
     return Record(notebooks, work.ignored, work_digest(folder))
 
@@ -95,10 +99,15 @@ class Grader:
     def __init__(
         self, course: Course, assignment: str, options: Options, private: Iterable[Path] = ()
     ) -> None:
+        if options.confined and unprivileged.is_called_for(in_container=options.in_container):
+            options = replace(
+                options, jobs=1, limits=replace(options.limits, user=unprivileged.USER)
+            )
         self._course, self.options = course, options
         hidden = [str(path.resolve()) for path in (course.root, CONTENT, *private)]
         self._cage = Cage(_CONFINEMENT, hidden) if options.confined else None
         self._launcher: Launcher | None = None
+        self._is_probed = False
         self._verified: dict[str, Future[Graded]] = {}
         # One more than the cores, since a child idles while it is being judged.
         self.jobs = options.jobs or available_cores() + 1
@@ -126,15 +135,17 @@ class Grader:
     def warm_up(self) -> Launcher:
         """Returns at once. Call it before slow work of your own, so that the two overlap."""
         if self._launcher is None:
+            if self._cage and self.options.limits.user:
+                unprivileged.close_folders(list(map(Path, self._cage.private)))
             self._launcher = open_launcher(self._course.edition, self.options.limits, self._cage)
         return self._launcher
 
     def verify(self, exercises: Iterable[str]) -> None:
         """Stop unless the course's own solution gets full marks, here and now."""
-        for name in exercises:
-            if name not in self._verified:
-                solution = Found("", notebook=self.exercises[name].solution)
-                self._verified[name] = self.submit(name, solution)
+        new = [name for name in exercises if name not in self._verified]
+        self._verified |= self.submit_together(
+            {name: Found("", notebook=self.exercises[name].solution) for name in new}
+        )
         for name in exercises:
             graded = self._verified[name].result()
             failures = [
@@ -152,8 +163,35 @@ class Grader:
                 )
 
     def submit(self, exercise: str, found: Found | None) -> Future[Graded]:
-        launcher = self.warm_up() if found and found.notebook else None
+        launcher = self._probed_launcher() if found and found.notebook else None
         return self._pool.submit(self._grade, self.exercises[exercise], found, launcher)
+
+    def submit_together(self, work: Mapping[str, Found | None]) -> dict[str, Future[Graded]]:
+        """One student's notebooks, by exercise. Without fork, they take turns in one process."""
+        runnable = sum(bool(found and found.notebook) for found in work.values())
+        if runnable < 2 or (launcher := self._probed_launcher()).forks:
+            return {name: self.submit(name, found) for name, found in work.items()}
+        exercises = self.exercises
+
+        def in_turn() -> dict[str, Graded]:
+            with launcher.one_student():
+                return {name: self._grade(exercises[name], work[name], launcher) for name in work}
+
+        together = self._pool.submit(in_turn)
+        return {name: _part_of(together, name) for name in work}
+
+    @property
+    def backlog(self) -> int:
+        """How many unfinished notebooks it takes to keep every job busy."""
+        takes_turns = self._launcher and not self._launcher.forks
+        return self.jobs * (2 * len(self.exercises) if takes_turns else 3)
+
+    def _probed_launcher(self) -> Launcher:
+        launcher = self.warm_up()
+        if self._cage and not self._is_probed:
+            probe(self._course, launcher)
+            self._is_probed = True
+        return launcher
 
     def _grade(self, released: Released, found: Found | None, launcher: Launcher | None) -> Graded:
         if found is None:
@@ -235,6 +273,19 @@ class Grader:
         return Graded(
             record, autograded_notebook(released.metadata, cells, judged.runs, record), error
         )
+
+
+def _part_of(whole: Future[dict[str, Graded]], name: str) -> Future[Graded]:
+    part: Future[Graded] = Future()
+
+    def finish(_whole: object) -> None:
+        try:
+            part.set_result(whole.result()[name])
+        except BaseException as error:
+            part.set_exception(error)
+
+    whole.add_done_callback(finish)
+    return part
 
 
 def _blank(released: Released, record: NotebookRecord) -> Graded:

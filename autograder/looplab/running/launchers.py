@@ -1,9 +1,8 @@
-"""Start students' processes: forked from a warm server on Linux, and from cold elsewhere."""
+"""Start students' processes: forked from a warm server on Linux, and spawned elsewhere."""
 
 import contextlib
 import json
 import os
-import secrets
 import shutil
 import signal
 import socket
@@ -11,16 +10,15 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from looplab.errors import UserError
 from looplab.running.limits import Limits
 from looplab.running.protocol import CANNOT_CONFINE, MAX_CONTROL_MESSAGE, READY, Cage
+from looplab.running.spawning import Spawned
 
 CAN_FORK = sys.platform == "linux"
 _NEEDED_BY_PYTHON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
@@ -30,8 +28,9 @@ class CannotConfine(UserError):
     def __init__(self, reason: str) -> None:
         super().__init__(
             f"Students' code cannot be confined on this system ({reason}), so nothing was graded.\n"
-            "  - Grade on Linux 5.13 or later, with Landlock on and libseccomp2 installed. "
-            "A virtual machine, WSL 2 or a container will do if its kernel has Landlock.\n"
+            "  - Grade on Linux 5.13 or later, with Landlock on and libseccomp2 installed.\n"
+            "  - Or grade in a container, as root, with the course mounted at /root/course. "
+            "docs/confinement.md gives the command for Docker on a Mac or Windows.\n"
             "  - Or add --unconfined. Separate processes, time limits and outside judging remain, "
             "but a submission can then read and change your files and use the network."
         )
@@ -51,29 +50,47 @@ class Child:
         _remove(self.scratch)
 
 
+class _Turn(threading.local):
+    is_one_students = False
+    process: Spawned | None = None
+
+
 class Launcher:
-    """Starts a new Python for each notebook. It works on any system, and confines nothing."""
+    """Spawns Python for each notebook or student. It works on any system, and confines nothing."""
+
+    forks = False
 
     def __init__(self, edition: str, limits: Limits) -> None:
         self.limits = limits
         self._edition = edition
         self._root = Path(tempfile.mkdtemp(prefix="looplab-")).resolve()
+        self._turn = _Turn()
         self.closed = False
+
+    @contextlib.contextmanager
+    def one_student(self) -> Iterator[None]:
+        """What this thread runs meanwhile is one student's, and so may share a process."""
+        self._turn.is_one_students = True
+        try:
+            yield
+        finally:
+            self._turn.is_one_students = False
+            if self._turn.process:
+                self._turn.process.kill()
+            self._turn.process = None
 
     def start(self) -> Child:
         self.check_alive()
-        scratch = Path(tempfile.mkdtemp(dir=self._root))
-        token = secrets.token_hex(16)
-        # Windows cannot hand a socket to a new process, so the child calls back on loopback.
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            process = self._python("child", stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
-            port = listener.getsockname()[1]
-            settings = {"edition": self._edition, "scratch": str(scratch), "port": port}
-            assert process.stdin
-            process.stdin.write(json.dumps({**settings, "token": token}).encode() + b"\n")
-            process.stdin.flush()
-            connection, pid = _accept(listener, token, process)
-        return Child(pid, connection, scratch, lambda: _kill_tree(process))
+        turn, process = self._turn, self._turn.process
+        if process and process.is_fit_for_more():
+            _remove(process.scratch)  # Windows kept any file that was left open.
+        else:
+            python = self._python("spawned", stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+            process = Spawned(python, self._edition, is_kept=turn.is_one_students)
+            turn.process = process if turn.is_one_students else None
+        process.work_in(Path(tempfile.mkdtemp(dir=self._root)))
+        end = process.end_notebook if turn.is_one_students else process.kill
+        return Child(process.pid, process.connection, process.scratch, end)
 
     def check_alive(self) -> None:
         """A child that died with its launcher must not count against the student."""
@@ -111,6 +128,8 @@ class Launcher:
 
 class ForkLauncher(Launcher):
     """Returns at once, while the server warms up."""
+
+    forks = True
 
     def __init__(self, edition: str, limits: Limits, cage: Cage | None) -> None:
         super().__init__(edition, limits)
@@ -200,33 +219,6 @@ def _import_path() -> list[str]:
         str(Path(entry).absolute()) for entry in sys.path if Path(entry).absolute() != Path.cwd()
     ]
     return list(dict.fromkeys([*entries, packages]))
-
-
-def _accept(
-    listener: socket.socket, token: str, process: "subprocess.Popen[bytes]"
-) -> tuple[socket.socket, int]:
-    listener.settimeout(0.5)
-    while process.poll() is None:
-        with contextlib.suppress(OSError):
-            connection = listener.accept()[0]
-            connection.settimeout(5)
-            given, _, pid = connection.recv(len(token) + 11).partition(b" ")
-            if secrets.compare_digest(given, token.encode()):
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                return connection, int(pid)
-            connection.close()
-    raise UserError("Python could not start for a notebook. Check that LangChain can be imported.")
-
-
-def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
-    with contextlib.suppress(psutil.Error):
-        for descendant in psutil.Process(process.pid).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                descendant.kill()
-    process.kill()
-    if process.stdin:
-        process.stdin.close()
-    process.wait()
 
 
 def _remove(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Check saved notebooks as the grader will: mended, from the top, each in a new process."""
+"""Check saved notebooks as the grader will: mended, from the top, each with a clean start."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -33,8 +33,11 @@ def check_afresh(
     with (
         ThreadPoolExecutor(min(MOST_PROCESSES, available_cores())) as pool,
         closing(open_launcher(current_edition(), limits or Limits())) as launcher,
+        launcher.one_student(),
     ):
-        for exercise, work, progress in pool.map(check, only or workspace.exercises):
+        # Without fork, to start a second process takes longer than all the notebooks do.
+        in_turn = pool.map if launcher.forks else map
+        for exercise, work, progress in in_turn(check, only or workspace.exercises):
             if work:
                 remember(workspace, exercise, work, progress)
             yield exercise, progress

@@ -18,6 +18,7 @@ import pytest
 from support.submissions import QUICK, UNIT, Draft, hand_in, printed, run
 from support.system import needs_confinement
 
+from loopgrader.confinement import unprivileged
 from loopgrader.content import CONTENT
 from loopgrader.coursedir import Course
 from loopgrader.grading.grader import Grader, Options, grade_folder
@@ -190,6 +191,7 @@ def test_unconfined_works_without_fork_and_keeps_its_limits(pristine_course, rig
 def test_a_kernel_without_landlock_stops_the_run(pristine_course, right, tmp_path, monkeypatch):
     (tmp_path / "py_landlock.py").write_text("raise OSError('no Landlock')", encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(unprivileged, "is_called_for", lambda **known: False)
     with (
         Grader(pristine_course, UNIT, QUICK) as grader,
         pytest.raises(launchers.CannotConfine, match="no Landlock"),

@@ -164,7 +164,7 @@ get_population = kept
 
 @needs_confinement
 def test_changing_user_is_refused_if_it_would_guard_nothing():
-    with pytest.raises(RuntimeError, match=r"every user can enter /usr|only root can change"):
+    with pytest.raises(RuntimeError, match=r"every user can enter /usr|only root can"):
         unprivileged.prepare(Path("unused"), [Path("/usr")])
 
 
