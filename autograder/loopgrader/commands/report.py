@@ -18,7 +18,7 @@ def report(
         ),
     ] = None,
 ) -> None:
-    """Write one page on the class: scores, pass rates, mistakes and who needs attention."""
+    """Write one page on the class: scores, pass rates, mistakes and signals of copying."""
     from loopgrader.pages.rendering import scores_to_show
     from loopgrader.pages.report import write_report
 

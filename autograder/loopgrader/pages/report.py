@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mean, median
 from urllib.parse import quote
 
+from loopgrader.copying.signals import find_signals
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.scores import StudentScore
 from loopgrader.gradebook.statuses import STATUSES
@@ -29,6 +30,7 @@ def write_report(
             unscored[student.status].append(student)
     lowest_first = sorted(graded, key=lambda student: student.score or 0)
     topics = topics_of(course, assignment)
+    signals, not_compared = find_signals(course, assignment, scores)
     with in_edition("en"):
         html = render(
             "report",
@@ -48,6 +50,9 @@ def write_report(
             causes_of=causes_of,
             percent=tallies.percent,
             concerns=[(s, reasons) for s in lowest_first if (reasons := tallies.concerns(s))],
+            scores=scores,
+            cases=tallies.cases(signals),
+            not_compared=not_compared,
             links=_links(course, assignment, list(scores), output),
         )
     write_whole(output, html)

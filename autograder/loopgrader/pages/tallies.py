@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from statistics import mean
 
+from loopgrader.copying.signals import Signal
 from loopgrader.gradebook.scores import ExerciseScore, StudentScore
 from looplab.checking.results import CheckResult, Status
 
@@ -73,6 +74,14 @@ def mistakes(students: Iterable[StudentScore]) -> list[MistakeTally]:
                     tally.students.add(student.id)
                     tally.by_exercise[name].add(student.id)
     return sorted(tallies.values(), key=lambda tally: (-len(tally.students), tally.why))
+
+
+def cases(signals: Iterable[Signal]) -> list[list[Signal]]:
+    """Signals about the same students go together: the solution's first, then the most."""
+    together = defaultdict(list)
+    for signal in signals:
+        together[signal.is_of_the_solution, signal.students].append(signal)
+    return sorted(together.values(), key=lambda case: (not case[0].is_of_the_solution, -len(case)))
 
 
 def concerns(student: StudentScore) -> list[str]:
