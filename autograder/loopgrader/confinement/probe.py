@@ -3,6 +3,7 @@
 A folder that a container mounts from a Mac or Windows may show owners and modes and ignore them.
 """
 
+from itertools import islice
 from pathlib import Path
 
 from loopgrader.content import CONTENT
@@ -51,8 +52,9 @@ def _attempts(course: Course) -> list[tuple[Path, str]]:
     """nbgrader's settings may put the gradebook and the folders anywhere."""
     attempts = [(course.secret_file, "read")]
     attempts += [(path, "write") for path in _gradebook_files(course)]
-    folders = [*course.tops("source")[:1], *course.tops("submitted")[:1], CONTENT / "exercises"]
-    return attempts + [(folder, "read") for folder in folders]
+    places = [*course.tops("source")[:1], *course.tops("submitted")[:1]]
+    places += islice(CONTENT.glob("exercises/*/hidden.py"), 1)
+    return attempts + [(place, "read") for place in places]
 
 
 def _gradebook_files(course: Course) -> list[Path]:

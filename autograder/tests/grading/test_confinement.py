@@ -21,6 +21,7 @@ from support.system import needs_confinement
 from loopgrader.confinement import unprivileged
 from loopgrader.content import CONTENT
 from loopgrader.coursedir import Course
+from loopgrader.grading.batch import grade_assignment
 from loopgrader.grading.grader import Grader, Options, grade_folder
 from looplab.running import launchers
 
@@ -197,3 +198,27 @@ def test_a_kernel_without_landlock_stops_the_run(pristine_course, right, tmp_pat
         pytest.raises(launchers.CannotConfine, match="no Landlock"),
     ):
         run(grader, right)
+
+
+@needs_confinement
+def test_the_probe_stops_the_run_and_alters_nothing(course, right, tmp_path, monkeypatch):
+    """Here the secret is a link to where libraries lie, which a submission can read."""
+    (tmp_path / "libraries/sample-1.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path / "libraries")
+    course.secret_file.symlink_to(course.secret_file.rename(tmp_path / "libraries/secret"))
+    hand_in(course, "ana", right)
+    before = (course.root / "gradebook.db").read_bytes()
+    with pytest.raises(launchers.CannotConfine, match="probe could read hidden/secret: Landlock"):
+        grade_assignment(course, UNIT)
+    assert (course.root / "gradebook.db").read_bytes() == before
+    assert not course.autograded("ana", UNIT).exists()
+
+
+@needs_confinement
+def test_without_landlock_only_root_in_a_container_changes_user(monkeypatch):
+    assert not unprivileged.is_called_for(in_container=True)
+    monkeypatch.setitem(sys.modules, "py_landlock", None)
+    monkeypatch.setattr(unprivileged, "_MARKS_OF_A_CONTAINER", ())
+    for user, in_container in ((0, True), (0, False), (1000, True)):
+        monkeypatch.setattr(os, "geteuid", lambda user=user: user)
+        assert unprivileged.is_called_for(in_container=in_container) == (in_container and not user)

@@ -141,7 +141,7 @@ def test_the_report_shows_names_and_code_and_no_student_learns_of_it(graded):
     assert "The same unusual code, from 2 students Ana Muestra ana ben" in text
     assert "The solution, from 2 students echoes right" in text
     assert MARKUP in text and "untouched" not in text
-    assert "<mark>    shelf = shelf[:-1:1]</mark>" in page.html
+    assert "<mark>    shelf = sorted(POPULATION_MILLIONS" in page.html
     assert "<span># All my own work</span>" in page.html
     assert exported(graded) == before
     succeed(graded, "feedback", UNIT)

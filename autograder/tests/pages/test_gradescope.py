@@ -1,10 +1,8 @@
 import json
 import os
 import shutil
-import stat
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import zipfile
 from collections import defaultdict
@@ -14,7 +12,7 @@ from pathlib import Path
 import pytest
 from support.downloads import loopgrader
 from support.graded import FIRST, MARKUP, SECOND, THIRD, hand_in
-from support.system import needs_confinement
+from support.system import LIBRARIES, WITHOUT_LANDLOCK, needs_confinement, runtime_for_any_user
 
 from loopgrader.confinement import unprivileged
 from loopgrader.gradescope.results_json import results
@@ -22,15 +20,7 @@ from loopgrader.scores import load_scores
 from loopgrader.submissions.record import NotebookRecord, Record
 from looplab.notebooks.note import Note
 
-LIBRARIES = Path(sysconfig.get_path("purelib"))
 POINTS = defaultdict(lambda: 10)
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)  # landlock_create_ruleset
-rules.load()
-os.execv(sys.argv[1], sys.argv[1:])
-"""
 
 
 @pytest.fixture(scope="module")
@@ -70,18 +60,6 @@ def run_autograder(root, *wrapper, runtime=sys.prefix):
     written = json.loads((root / "results/results.json").read_bytes())
     assert_follows_the_spec(written)
     return written, (done.stdout + done.stderr).decode()
-
-
-def runtime_for_any_user(folder):
-    """This Python, or the system's of the same version if this one lies in root's home."""
-    version = "{}.{}".format(*sys.version_info)
-    for python in (Path(sys.executable).resolve(), Path(f"/usr/bin/python{version}")):
-        folders = [*python.parents, *LIBRARIES.parents]
-        if python.exists() and all(f.stat().st_mode & stat.S_IXOTH for f in folders):
-            (folder / "bin").mkdir(parents=True)
-            (folder / "bin/python").symlink_to(python)
-            return folder
-    pytest.skip("Another user cannot read this Python and its libraries.")
 
 
 def assert_follows_the_spec(written):
@@ -128,8 +106,6 @@ def test_it_agrees_with_grade_and_says_what_it_could_not_read(root, graded_once)
 
 @needs_confinement
 def test_without_landlock_students_code_is_still_shut_out(root, course):
-    if os.geteuid() != 0:
-        pytest.skip("Only root can change to another user.")
     runtime = runtime_for_any_user(root.with_name("runtime"))
     note = Path("/tmp", root.parent.name + "-note")
     private = [
