@@ -56,7 +56,8 @@ def container(course):
             shutil.copytree(package.__path__[0], top / "kit" / package.__name__)
         shutil.copytree(CONTENT, top / "kit/loopgrader/_course", dirs_exist_ok=True)
         keep_exercises(course, EXERCISE)
-        yield Course.open(shutil.copytree(course.root, top / "course"))
+        shutil.copytree(course.root, top / "course").chmod(0o755)
+        yield Course.open(top / "course")
 
 
 def grade(course):
