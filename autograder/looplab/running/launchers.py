@@ -12,6 +12,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,7 @@ class Launcher:
         if process and process.is_fit_for_more():
             _remove(process.scratch)  # Windows kept any file that was left open.
         else:
-            python = self._python("spawned", stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+            python = partial(self._python, "spawned")
             process = Spawned(python, self._edition, is_kept=turn.is_one_students)
             turn.process = process if turn.is_one_students else None
         process.work_in(Path(tempfile.mkdtemp(dir=self._root)))

@@ -11,6 +11,7 @@ import os
 import socket
 import sys
 import threading
+import traceback
 from contextvars import copy_context
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)
     gc.enable()
+    os.dup2(1, 2)  # The launcher's log is only for a start that fails.
     while True:
         connection = _call(settings)
         scratch = os.fsdecode(_line_from(connection))
@@ -82,5 +84,7 @@ def _end_with_the_grader() -> None:
 if __name__ == "__main__":
     try:
         main()
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(0)

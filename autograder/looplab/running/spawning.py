@@ -7,7 +7,9 @@ import os
 import secrets
 import socket
 import subprocess
+import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -26,22 +28,26 @@ class Spawned:
     connection: socket.socket
     scratch: Path
 
-    def __init__(self, python: "subprocess.Popen[bytes]", edition: str, *, is_kept: bool) -> None:
+    def __init__(
+        self, start: Callable[..., "subprocess.Popen[bytes]"], edition: str, *, is_kept: bool
+    ) -> None:
         """Waits until it is warm. One that `is_kept` prepares to run more than one notebook."""
-        self._python, self._token = python, secrets.token_hex(16)
+        self._token = secrets.token_hex(16)
         # Windows cannot hand a socket to a new process, so it calls back on loopback.
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.settimeout(0.05)
         port = self._listener.getsockname()[1]
         settings = {"edition": edition, "port": port, "token": self._token, "is_kept": is_kept}
-        assert python.stdin
-        python.stdin.write(json.dumps(settings).encode() + b"\n")
-        python.stdin.flush()
-        if not self._calls_back(math.inf):
-            self.kill()
-            raise UserError(
-                "Python could not start for a notebook. Check that LangChain can be imported."
-            )
+        with tempfile.TemporaryFile() as log:
+            self._python = start(stdin=subprocess.PIPE, stderr=log)
+            assert self._python.stdin
+            self._python.stdin.write(json.dumps(settings).encode() + b"\n")
+            self._python.stdin.flush()
+            if not self._calls_back(math.inf):
+                self.kill()
+                log.seek(0)
+                last_words = log.read().decode(errors="replace")[-2000:]
+                raise UserError(f"Python could not start for a notebook.\n{last_words}".strip())
         self._memory_when_new = self._memory()
         self._own_children = self._children() if is_kept else set()  # such as Windows's console
 
