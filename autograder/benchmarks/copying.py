@@ -62,12 +62,12 @@ def main() -> None:
             room, memory = Classroom(pristine, UNIT, 0), [0]
             paths = _hand_in(room, size)
             seconds = timed("loopgrader", "report", room, memory=memory)
-            page = room.course.report(UNIT).read_text(encoding="utf-8")
+            if "The same unusual code" not in room.course.report(UNIT).read_text(encoding="utf-8"):
+                raise SystemExit("No copy was found.")
             figures.append((seconds, max(memory) / 2**20))
             print(
                 f"{size} students: {seconds:.1f} s, {seconds / _floor(paths):.1f}x only parsing; "
-                f"{figures[-1][1]:.0f} MB; {page.count('The same unusual code')} signals "
-                f"for {size // COPIER_EVERY} copies",
+                f"{figures[-1][1]:.0f} MB",
                 flush=True,
             )
     (few, little), (many, much) = figures
