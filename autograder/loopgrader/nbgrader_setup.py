@@ -120,7 +120,10 @@ def open_gradebook(root: Path) -> Iterator[Any]:
 def _alembic_on_the_path() -> Iterator[None]:
     """nbgrader runs it to make a database, and the virtual environment may not be active."""
     path = os.environ.get("PATH", "")
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + path
+    schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
+    os.environ["PATH"] = os.pathsep.join(
+        [*(sysconfig.get_path("scripts", s) for s in schemes), path]
+    )
     try:
         yield
     finally:

@@ -1,16 +1,14 @@
 """The student's process: it runs cells and answers requests, one line of JSON each.
 
-It knows no check, expectation or score. Run as a module, it is one that was started without fork.
+It knows no check, expectation or score.
 """
 
 import base64
-import contextlib
 import json
 import os
 import socket
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -93,33 +91,3 @@ class _ImportNotices:
             self._last = time.monotonic()
             self._connection.sendall(IMPORTING + b"\n")
         self._seen.add(name)
-
-
-def main() -> None:
-    from looplab.running.warming import warm_runner
-
-    settings = json.loads(sys.stdin.readline())
-    runner = warm_runner(settings["edition"], rounds=1)
-    _end_with_the_grader()
-    with contextlib.suppress(OSError):
-        connection = socket.create_connection(("127.0.0.1", settings["port"]))
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection.sendall(f"{settings['token']} {os.getpid():10}".encode())
-        serve(connection, runner, settings["scratch"])
-    os._exit(0)
-
-
-def _end_with_the_grader() -> None:
-    """The grader holds the other end of standard input. Cells get an empty one instead."""
-    lifeline = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
-    def wait() -> None:
-        os.read(lifeline, 1)
-        os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
-
-
-if __name__ == "__main__":
-    main()
