@@ -23,7 +23,9 @@ def summary(
         f"({_count(outcome.notebooks, 'notebook')}) in {seconds:.1f} s; "
         f"{len(outcome.unchanged)} unchanged."
     ]
-    lines.append(_deadline(outcome))
+    lines.append(outcome.deadline)
+    if assumed := sum(student.timing.is_assumed for student in students):
+        lines.append(f"Taken as on time, since no time is known: {_count(assumed, 'submission')}.")
     if totals := [student.score for student in students if student.score is not None]:
         lines.append(
             f"{_count(len(totals), 'score')} out of {students[0].max_score:g}: "
@@ -48,13 +50,6 @@ def summary(
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def _deadline(outcome: BatchOutcome) -> str:
-    """Always said: nbgrader drops an offset such as -05:00 from a due date in silence."""
-    if outcome.due is None:
-        return "No deadline is set, so nothing is late."
-    return f"Deadline used: {outcome.due:%Y-%m-%d %H:%M:%S} UTC."
 
 
 def _drops(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
@@ -91,6 +86,14 @@ def _remarks(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
     if student.seconds_late:
         hours = student.seconds_late / 3600
         yield f"{student.label}: {hours:.1f} hours late, with a penalty of {student.late_penalty:g}"
+    if earlier := [name for name, item in student.exercises.items() if item.is_earlier]:
+        yield f"{student.label}: an earlier attempt counts in {', '.join(earlier)}"
+    for rival, _seconds_late in student.timing.rivals:
+        if rival.handed_in is None:
+            yield f"{student.label}: an earlier attempt has no time, and is taken as on time"
+        for name, notebook in rival.notebooks.items():
+            if notebook.score is None:
+                yield f"{student.label}: an earlier attempt at {name} has no score: {notebook.status}"
     by_hand = [
         name
         for name, exercise in student.exercises.items()

@@ -15,6 +15,8 @@ def _load_jupyter_server_extension(server: Any) -> None:
         from nbgrader.server_extensions.formgrader import base
 
         from loopgrader.formgrader.course_api import CourseAPI
+        from loopgrader.formgrader.edits import keep_penalties_in_step
 
         # Formgrader makes one for each request, and has no setting for its class.
         base.NbGraderAPI = CourseAPI
+        keep_penalties_in_step()

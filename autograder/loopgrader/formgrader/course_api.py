@@ -11,6 +11,7 @@ from typing import Any
 from nbgrader.apps.api import NbGraderAPI
 
 from loopgrader.coursedir import SETTINGS, Course
+from loopgrader.gradebook.penalties import refresh_penalties
 from loopgrader.gradebook.scores import ExerciseScore, StudentScore, load_scores
 from loopgrader.gradebook.statuses import STALE
 from looplab.errors import UserError
@@ -72,6 +73,13 @@ class CourseAPI(NbGraderAPI):  # type: ignore[misc]
                 [s.score for s in scores.values() if s.score is not None] or [0]
             )
         return row
+
+    def refresh_penalties(self, assignment: str, students: list[str] | None = None) -> None:
+        if self._course and self._is_listed(assignment):
+            try:
+                refresh_penalties(self._course, assignment, students)
+            except UserError as error:
+                self.log.error("The gradebook's stored penalties stay as they were: %s", error)
 
     def _submission(self, row: Row) -> Row:
         student = self._scores(row["name"]).get(row["student"])

@@ -23,6 +23,11 @@ class NotebookRows:
     def score(self) -> float:
         return sum(map(score_of, self.grades.values()))
 
+    @property
+    def is_blank(self) -> bool:
+        """As the rows that hold an extension are, until the work comes."""
+        return all(grade.auto_score is grade.manual_score is None for grade in self.grades.values())
+
 
 def score_of(grade: Any) -> float:
     """nbgrader's `Grade.score`, which it only works out in SQL."""
@@ -54,6 +59,23 @@ class Ledger:
 
     def students(self) -> dict[str, Any]:
         return {student.id: student for student in self.db.scalars(select(api.Student))}
+
+    def add_submission(self, student: str) -> Any:
+        """With the empty rows that stock nbgrader expects of one. It commits nothing."""
+        submission = api.SubmittedAssignment(assignment_id=self.assignment.id, student_id=student)
+        self.db.add(submission)
+        self.db.flush()
+        for notebook in self.notebooks.values():
+            own = {"notebook_id": api.new_uuid()}
+            self.db.add(
+                api.SubmittedNotebook(
+                    id=own["notebook_id"], assignment_id=submission.id, notebook_id=notebook.id
+                )
+            )
+            for model, cells in (api.Grade, notebook.grade_cells), (api.Comment, notebook.solution_cells):
+                self.db.add_all(model(cell_id=c.id, **own) for c in cells + notebook.task_cells)
+        self.db.flush()
+        return submission
 
     def submissions(self, students: Collection[str] | None = None) -> dict[str, Any]:
         rows = self.db.scalars(select(api.SubmittedAssignment).where(*self._of(students)))

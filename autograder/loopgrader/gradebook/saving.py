@@ -1,8 +1,6 @@
 """Bring the gradebook into line with the records. Manual scores and comments are never touched."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
 from nbgrader import api
@@ -11,9 +9,9 @@ from sqlalchemy import insert, update
 from loopgrader.coursedir import Course
 from loopgrader.exercises import RELEASE_AGAIN, Released
 from loopgrader.gradebook.lateness import LatePolicy
-from loopgrader.gradebook.ledger import Ledger, NotebookRows, score_of
+from loopgrader.gradebook.ledger import Ledger, NotebookRows
+from loopgrader.gradebook.penalties import store_penalties
 from loopgrader.submissions.record import NotebookRecord, Record
-from loopgrader.submissions.timestamps import submitted_at
 from looplab.errors import UserError
 
 NO_RESPONSE = "No response."  # nbgrader's own comment on an untouched answer
@@ -42,17 +40,15 @@ def flag_for_review(ledger: Ledger, grades: Collection[Any]) -> None:
 def save(course: Course, ledger: Ledger, policy: LatePolicy, records: Mapping[str, Record]) -> None:
     """In one transaction, and only what differs, so that doing it again changes nothing."""
     submissions = _ensure_submissions(ledger, records)
-    for student, submission in submissions.items():
-        with suppress(ValueError):  # `load_scores` reports it
-            submission.timestamp = submitted_at(course.submitted(student, ledger.assignment.name))
     entries = ledger.entries(list(records))
-    changes = _Rows(ledger, policy)
+    changes = _Rows(ledger)
     for student, record in records.items():
         submission = submissions[student]
         has_work = any(notebook.status != "missing" for notebook in record.notebooks.values())
         for name, notebook in record.notebooks.items():
             changes.add(submission, entries[submission.id].get(name), notebook, has_work)
     changes.apply()
+    store_penalties(course, ledger, policy, list(records))
     ledger.db.commit()
 
 
@@ -73,8 +69,8 @@ def _ensure_submissions(ledger: Ledger, records: Mapping[str, Record]) -> dict[s
 class _Rows:
     """What `Gradebook.add_submission` and `nbgrader autograde` write, a table at a time."""
 
-    def __init__(self, ledger: Ledger, policy: LatePolicy) -> None:
-        self._ledger, self._policy = ledger, policy
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
         models = (api.SubmittedNotebook, api.Grade, api.Comment)
         self._inserts: dict[Any, list[dict[str, Any]]] = {model: [] for model in models}
         self._updates: dict[Any, list[dict[str, Any]]] = {model: [] for model in models}
@@ -94,15 +90,11 @@ class _Rows:
         notebook_id = entry.row.id if entry else api.new_uuid()
         graded_cells, commented_cells = self._cells[record.exercise]
         tested = {result.part for result in record.results}
-        total = 0.0
         values: dict[str, Any]
         for part, cell_id in graded_cells.items():
             row = grades.get(part)
             auto = record.part_score(part) if has_work and (part in tested or not tested) else None
-            manual, extra = (row.manual_score, row.extra_credit) if row else (None, None)
-            total += score_of(
-                SimpleNamespace(auto_score=auto, manual_score=manual, extra_credit=extra)
-            )
+            manual = row.manual_score if row else None
             if row is None or row.auto_score != auto:
                 # As in nbgrader, a manual score is flagged for another look when the work changes.
                 values = {
@@ -115,11 +107,10 @@ class _Rows:
             self._set(
                 api.Comment, comments.get(name), values, notebook_id=notebook_id, cell_id=cell_id
             )
-        late = self._policy.seconds_late(submission.timestamp, submission.extension)
         self._set(
             api.SubmittedNotebook,
             entry and entry.row,
-            {"late_submission_penalty": self._policy.penalty(submission.student_id, total, late)},
+            {},
             id=notebook_id,
             assignment_id=submission.id,
             notebook_id=self._ledger.notebooks[record.exercise].id,

@@ -1,14 +1,15 @@
 """Every student's score for an assignment, with a status that says whether to trust it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, get_args
 
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.lateness import LatePolicy
 from loopgrader.gradebook.ledger import Ledger, NotebookRows, score_of
-from loopgrader.gradebook.statuses import Freshness, unconfirmed
+from loopgrader.gradebook.statuses import STALE, Freshness, unconfirmed
+from loopgrader.gradebook.timing import Timing, timing_of
+from loopgrader.gradebook.weighing import Scales
 from loopgrader.submissions.record import (
     TRUSTED,
     NotebookRecord,
@@ -16,7 +17,6 @@ from loopgrader.submissions.record import (
     Record,
     read_record,
 )
-from loopgrader.submissions.timestamps import submitted_at
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class ExerciseScore:
     comments: dict[str, str] = field(default_factory=dict)
     """The instructor's own comments, by the answer cell's grade id."""
     record: NotebookRecord | None = None
+    is_earlier: bool = False
+    """All but the comments is of an earlier notebook, which is worth more than the late one."""
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,19 @@ class StudentScore:
     first_name: str = ""
     last_name: str = ""
     email: str = ""
+    timing: Timing = field(default_factory=Timing)
 
     @property
     def label(self) -> str:
-        return f"{self.id} ({self.name})" if self.name else self.id
+        return label(self.id, self.name)
 
     @property
     def late_penalty(self) -> float:
         return sum(exercise.late_penalty for exercise in self.exercises.values())
+
+
+def label(student: str, name: str) -> str:
+    return f"{student} ({name})" if name and name != student else student
 
 
 def load_scores(
@@ -81,38 +88,45 @@ def load_scores(
     """
     course.assignment(assignment)
     with course.gradebook() as gradebook:
-        reader = _Reader(course, assignment, Ledger(gradebook, assignment))
-        everyone = {*reader.roster, *course.students_with_work()}
-        wanted = everyone if students is None else everyone & set(students)
-        return {student: reader.score(student) for student in sorted(wanted)}
+        return read_scores(course, Ledger(gradebook, assignment), students)
+
+
+def read_scores(
+    course: Course, ledger: Ledger, students: Collection[str] | None = None
+) -> dict[str, StudentScore]:
+    reader = _Reader(course, ledger, students)
+    everyone = {*reader.roster, *course.students_with_work()}
+    wanted = everyone if students is None else everyone & set(students)
+    return {student: reader.score(student) for student in sorted(wanted)}
 
 
 class _Reader:
-    def __init__(self, course: Course, assignment: str, ledger: Ledger) -> None:
+    def __init__(self, course: Course, ledger: Ledger, students: Collection[str] | None) -> None:
+        assignment = ledger.assignment.name
         self._course, self._assignment, self._ledger = course, assignment, ledger
         self._exercises = course.assignment(assignment).exercises
         self._is_archived = not course.students_with_work(assignment)
         """The whole class's work was put away after grading, so its scores stand."""
         self._freshness = Freshness(course, assignment)
-        self._policy = LatePolicy(course, ledger.assignment.duedate)
-        self._submissions = ledger.submissions()
-        self._entries = ledger.entries()
+        self._policy = LatePolicy(course, ledger)
+        self._scales = Scales(ledger, self._policy)
+        self._submissions = ledger.submissions(students)
+        self._entries = ledger.entries(students)
         self.roster = ledger.students()
 
     def score(self, student: str) -> StudentScore:
         submission = self._submissions.get(student)
         entries = self._entries[submission.id] if submission else {}
         record = read_record(self._course.autograded(student, self._assignment))
-        whole, late = self._standing(student, submission, record)
+        timing = self._timing(student, submission, record)
         states = (
-            dict.fromkeys(self._exercises, whole)
-            if whole
+            dict.fromkeys(self._exercises, timing.status)
+            if timing.status
             else self._freshness.states(student, entries, record)
         )
-        penalty = partial(self._policy.penalty, student, seconds_late=late)
         recorded = record.notebooks if record else {}
         exercises = {
-            name: self._exercise(name, state, entries.get(name), recorded.get(name), penalty)
+            name: self._exercise(student, timing, name, state, entries.get(name), recorded.get(name))
             for name, state in states.items()
         }
         statuses = [exercise.status for exercise in exercises.values()]
@@ -131,30 +145,29 @@ class _Reader:
             max_score=sum(exercise.max_score for exercise in exercises.values()),
             exercises=exercises,
             record=record if record and record.work_digest else None,
-            seconds_late=late,
+            seconds_late=timing.seconds_late,
+            timing=timing,
             **details,
         )
 
-    def _standing(self, student: str, submission: Any, record: Record | None) -> tuple[str, float]:
-        """A status that holds for every exercise, if there is one, and the seconds late."""
-        folder = self._course.submitted(student, self._assignment)
+    def _timing(self, student: str, submission: Any, record: Record | None) -> Timing:
+        has_folder = self._course.submitted(student, self._assignment).is_dir()
         if submission is None:
-            return "not_graded" if folder.is_dir() else "no_submission", 0
-        if record and not folder.is_dir() and not self._is_archived:
-            return "no_submission", 0
-        try:
-            handed_in = submitted_at(folder) if folder.is_dir() else submission.timestamp
-        except ValueError:
-            return "bad_timestamp", 0
-        return "", self._policy.seconds_late(handed_in, submission.extension)
+            return Timing("not_graded" if has_folder else "no_submission")
+        if not (has_folder or record) and all(e.is_blank for e in self._entries[submission.id].values()):
+            return Timing("no_submission")
+        if record and not has_folder and not self._is_archived:
+            return Timing("no_submission")
+        return timing_of(self._course, self._policy, submission, self._assignment, record)
 
     def _exercise(
         self,
+        student: str,
+        timing: Timing,
         name: str,
         status: str,
         entry: NotebookRows | None,
         record: NotebookRecord | None,
-        penalty_on: Callable[[float], float | None],
     ) -> ExerciseScore:
         points = self._ledger.points.get(name, {})
         max_score = sum(points.values()) or self._course.syllabus.points
@@ -169,8 +182,15 @@ class _Reader:
             status = "needs_manual_grade" if record else "not_graded"
         if status in TRUSTED and unconfirmed(record, entry):
             status = "manual_score_outdated"
-        trusted = status in TRUSTED
-        penalty = (penalty_on(entry.score) or 0) if trusted else 0
+        is_current = status not in STALE and not timing.status
+        earlier = self._scales.best_earlier(student, timing, entry, record) if is_current else None
+        trusted, marks, penalty, is_earlier = status in TRUSTED, entry.grades, 0.0, False
+        if earlier and record:
+            is_earlier = earlier.record.file_digest != record.file_digest
+            status, trusted, marks, penalty = "graded", True, earlier.marks, earlier.penalty
+            record = earlier.record
+        elif trusted:
+            penalty = self._policy.penalty(student, entry.score, timing.seconds_late) or 0
         parts = {
             part: PartScore(
                 score_of(grade) if trusted else None,
@@ -180,12 +200,12 @@ class _Reader:
                 grade.extra_credit or 0,
             )
             for part in points
-            if (grade := entry.grades.get(part))
+            if (grade := marks.get(part))
         }
-        score = round(max(0, entry.score - penalty), 6) if trusted else None
+        score = round(max(0, sum(map(score_of, marks.values())) - penalty), 6) if trusted else None
         comments = {
             key: row.manual_comment
             for key in self._ledger.answers[name]
             if (row := entry.comments.get(key)) and row.manual_comment
         }
-        return ExerciseScore(status, score, max_score, penalty, parts, comments, record)
+        return ExerciseScore(status, score, max_score, penalty, parts, comments, record, is_earlier)

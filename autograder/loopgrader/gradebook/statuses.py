@@ -44,6 +44,14 @@ STATUSES = {
     ),
     "grader_error": f"A check or the grader failed. Mend it and grade again, or {_BY_HAND}.",
     "bad_timestamp": f"timestamp.txt is unclear. Write it like {EXAMPLE}.",
+    "time_unknown": (
+        "Late work has a penalty, and nothing says when this came. Import the download again with "
+        f"--sheet, or put a timestamp.txt like {EXAMPLE} beside the work."
+    ),
+    "draft": (
+        "Moodle has it as a draft that was not submitted. Import again once it is, or with "
+        "--accept-drafts."
+    ),
     "needs_manual_grade": "A manually graded cell has no score yet. Give it one in Formgrader.",
     "manual_score_outdated": (
         "A manual score was given to an earlier file. In Formgrader, clear it, change it, or "

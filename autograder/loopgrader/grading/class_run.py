@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -19,11 +18,14 @@ from loopgrader.gradebook.lateness import LatePolicy
 from loopgrader.gradebook.ledger import Ledger, NotebookRows
 from loopgrader.gradebook.saving import check_points, flag_for_review, save
 from loopgrader.gradebook.statuses import unconfirmed
+from loopgrader.gradebook.weighing import keep_marks
+from loopgrader.grading.earlier import EarlierRun, with_essays
 from loopgrader.grading.grader import Graded, Grader
 from loopgrader.submissions.receipt import read_receipt
 from loopgrader.submissions.record import TRUSTED, NotebookRecord, Record, read_record, write_record
 from loopgrader.submissions.timestamps import TIMESTAMP
-from loopgrader.submissions.work import SECRET, find_work, work_digest
+from loopgrader.submissions.versions import Versions
+from loopgrader.submissions.work import SECRET, Found, find_work, work_digest
 from looplab.checking.exercise import Check
 from looplab.checking.results import CheckResult
 from looplab.disk import write_whole
@@ -46,8 +48,8 @@ class BatchOutcome:
     """How many were run."""
     errors: dict[str, BaseException] = field(default_factory=dict)
     """By student and exercise, what is behind each `grader_error`."""
-    due: datetime | None = None
-    """The deadline that was used, in UTC."""
+    deadline: str = ""
+    """The one that was used, and its terms."""
     before: dict[str, dict[str, float | None]] = field(default_factory=dict)
     """By student and exercise, the score that the gradebook had."""
     less_complete: dict[str, list[str]] = field(default_factory=dict)
@@ -62,6 +64,12 @@ class _Pending:
     record: Record
     """Holds the notebooks that need no new run."""
     futures: dict[str, Future[Graded]]
+    found: dict[str, Found]
+    earlier: EarlierRun
+
+    @property
+    def running(self) -> list[Future[Graded]]:
+        return [f for f in (*self.futures.values(), *self.earlier.futures) if not f.done()]
 
 
 class ClassRun:
@@ -72,8 +80,8 @@ class ClassRun:
         self._force = force
         self._signature = ", ".join(f"{name} {metadata.version(name)}" for name in _LIBRARIES)
         self._ledger = Ledger(gradebook, assignment)
-        self._policy = LatePolicy(course, self._ledger.assignment.duedate)
-        self._outcome = BatchOutcome(due=self._policy.due)
+        self._policy = LatePolicy(course, self._ledger)
+        self._outcome = BatchOutcome(deadline=self._policy.summary)
         self._unsaved: dict[str, Record] = {}
         self._marked: set[str] = set()
         """The students who had manual scores when the run began."""
@@ -113,7 +121,9 @@ class ClassRun:
             return None
         penalty = rows.row.late_submission_penalty
         if penalty and any(g.manual_score is not None or g.extra_credit for g in grades):
-            penalty = self._policy.penalty(student, rows.score, late)
+            record = read_record(self._folders(student)[1])
+            if not (record and record.earlier):
+                penalty = self._policy.penalty(student, rows.score, late)
         return round(max(0, rows.score - (penalty or 0)), 6)
 
     def _save(self) -> None:
@@ -133,11 +143,17 @@ class ClassRun:
             record
             and reusable.keys() == self._grader.exercises.keys() == record.notebooks.keys()
             and record.work_digest == work_digest(submitted)
+            and [(e.key, e.handed_in) for e in record.earlier]
+            == [(v.key, v.handed_in) for v in self._versions(student).earlier(self._policy.zone)]
+            and all(self._stands(n) for e in record.earlier for n in e.notebooks.values())
         ):
             self._outcome.unchanged.append(student)
             self._unsaved[student] = record  # a due date or the gradebook may have changed
             return False
         return True
+
+    def _versions(self, student: str) -> Versions:
+        return Versions(self._course, student, self._assignment)
 
     def _reusable(self, record: Record | None, autograded: Path) -> dict[str, NotebookRecord]:
         """The notebooks whose results stand, provided that their files are the same."""
@@ -145,26 +161,39 @@ class ClassRun:
             return {}
         return {
             name: notebook
-            for name, released in self._grader.exercises.items()
-            if (notebook := record.notebooks.get(name)) and notebook.status in _LASTING
-            if not 0 < notebook.time_limit < self._grader.options.limits.cpu_seconds
-            if notebook.checks_digest == released.digest and (autograded / f"{name}.ipynb").exists()
-            if notebook.status != "graded"
-            or _worth(notebook.results) == _worth(released.exercise.checks)
+            for name, notebook in record.notebooks.items()
+            if self._stands(notebook) and (autograded / f"{name}.ipynb").exists()
         }
+
+    def _known(self, record: Record | None) -> list[NotebookRecord]:
+        """The results that stand, of any attempt."""
+        if self._force or not record or record.grader != self._signature:
+            return []
+        groups = [*(earlier.notebooks for earlier in record.earlier), record.notebooks]
+        return [notebook for group in groups for notebook in group.values() if self._stands(notebook)]
+
+    def _stands(self, notebook: NotebookRecord) -> bool:
+        released = self._grader.exercises.get(notebook.exercise)
+        return bool(
+            released
+            and notebook.status in _LASTING
+            and not 0 < notebook.time_limit < self._grader.options.limits.cpu_seconds
+            and notebook.checks_digest == released.digest
+            and (notebook.status != "graded" or _worth(notebook.results) == _worth(released.exercise.checks))
+        )
 
     def _finished(self, students: list[str]) -> Iterator[_Pending]:
         """Only a few submissions are read ahead, so memory does not grow with the class."""
         waiting = students[::-1]
         active: list[_Pending] = []
         while waiting or active:
-            running = [f for pending in active for f in pending.futures.values() if not f.done()]
+            running = [f for pending in active for f in pending.running]
             if waiting and len(running) < 3 * self._grader.jobs:
                 active.append(self._begin(waiting.pop()))
             else:
                 wait(running, return_when=FIRST_COMPLETED)
             for pending in list(active):
-                if all(future.done() for future in pending.futures.values()):
+                if not pending.running:
                     active.remove(pending)
                     yield pending
 
@@ -173,9 +202,10 @@ class ClassRun:
         # Taken first: if the files change while they are read, the next run sees it.
         digest = work_digest(submitted)
         work = find_work(submitted, self._grader.exercises, self._grader.recogniser)
+        record = read_record(autograded)
         kept = {
             name: old
-            for name, old in self._reusable(read_record(autograded), autograded).items()
+            for name, old in self._reusable(record, autograded).items()
             if (found := work.found.get(name)) and found.notebook
             if (found.file, found.digest) == (old.file, old.file_digest)
             if _about_files(old) == found.repairs
@@ -185,12 +215,18 @@ class ClassRun:
             for name in self._grader.exercises
             if name not in kept
         }
-        return _Pending(student, Record(kept, work.ignored, digest, self._signature), futures)
+        earlier = EarlierRun(self._grader, work.found)
+        versions = self._versions(student)
+        earlier.begin(versions, self._policy.zone, self._known(record))
+        versions.keep_a_copy()
+        record = Record(kept, work.ignored, digest, self._signature)
+        return _Pending(student, record, futures, work.found, earlier)
 
     def _write(self, pending: _Pending) -> None:
         submitted, autograded = self._folders(pending.student)
         results = {name: future.result() for name, future in pending.futures.items()}
-        new = self._with_unconfirmed(pending.student, {n: one.record for n, one in results.items()})
+        new = {n: with_essays(one.record, pending.found.get(n)) for n, one in results.items()}
+        new = self._with_unconfirmed(pending.student, new)
         # Marked unfinished first: a run that is killed below must not pass for a complete one.
         unfinished = {name: replace(notebook, checks_digest="") for name, notebook in new.items()}
         write_record(autograded, Record(pending.record.notebooks | unfinished))
@@ -205,7 +241,7 @@ class ClassRun:
         notebooks = {
             name: (pending.record.notebooks | new)[name] for name in self._grader.exercises
         }
-        record = replace(pending.record, notebooks=notebooks)
+        record = replace(pending.record, notebooks=notebooks, earlier=pending.earlier.end(notebooks))
         write_record(autograded, record)
         self._unsaved[pending.student] = record
         self._outcome.graded.append(pending.student)
@@ -224,6 +260,8 @@ class ClassRun:
         noted = dict(notebooks)
         for name in notebooks.keys() & entries.keys():
             old, rows = earlier.notebooks.get(name), entries[name]
+            if old and (old.file_digest, old.status) != (notebooks[name].file_digest, notebooks[name].status):
+                keep_marks(self._ledger, old, rows)
             outdated = _outdated(old, notebooks[name], rows)
             flag_for_review(self._ledger, [rows.grades[part] for part in outdated])
             noted[name] = replace(notebooks[name], unconfirmed=unconfirmed(old, rows) | outdated)

@@ -66,6 +66,8 @@ def _section(student: StudentScore, name: str, topic: Topic) -> Section:
         notice = problem_of(record)
     elif exercise.status == student.status:
         notice = ""  # The top of the page has said it.
+    if exercise.is_earlier:
+        notice = _("An earlier attempt counts here, since your late one would give no more points.")
     return Section(
         id=name,
         topic=topic,

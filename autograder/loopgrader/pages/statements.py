@@ -10,6 +10,7 @@ if TYPE_CHECKING:  # Gradescope has no gradebook.
 
 _PENDING = N_("Your work has not been graded yet.")
 _REGRADE = N_("Your work has to be graded again. There is nothing that you need to do.")
+_WHEN = N_("Your instructor has to confirm when your work was handed in.")
 
 STATEMENTS = {
     "missing": N_("No notebook was handed in for this exercise."),
@@ -42,7 +43,9 @@ STATEMENTS = {
         "The grader failed while checking your work. This is not your mistake: "
         "tell your instructor."
     ),
-    "bad_timestamp": N_("Your instructor has to confirm when your work was handed in."),
+    "bad_timestamp": _WHEN,
+    "time_unknown": _WHEN,
+    "draft": N_("Your work is still a draft. Submit it for grading, and tell your instructor."),
     "needs_manual_grade": N_("Your instructor has yet to grade a part of your work by hand."),
 }
 

@@ -4,12 +4,16 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from loopgrader.sheets.table import SEPARATORS, Row, Table, bare, read_table
+from loopgrader.submissions.people import words_of
 from looplab.errors import UserError
 from looplab.syllabus import Assignment
 
-_MOODLE_ID = ("Identifier", "Identificador")
+MOODLE_ID = ("Identifier", "Identificador")
+MOODLE_STATUS = ("Status", "Estado", "Estatus")
+MOODLE_TEAM = ("Group", "Grupo")
 _MOODLE_GRADE = ("Grade", "Calificación")
 _MOODLE_MODIFIED = ("Last modified (grade)", "Última modificación (calificación)")
 _MOODLE_ALIASES = (
@@ -23,6 +27,12 @@ _NUMBER = re.compile(
     r"(?P<whole>\d{1,9}|\d{1,3}(?P<group>[.,' \xa0\u202f])\d{3}(?=(?!(?P=group))[.,]|\Z))"
     r"(?:[.,](?P<fraction>\d{1,20}))?"
 )
+
+
+class Marks(NamedTuple):
+    draft: bool = False
+    late: bool | None = None
+    extended: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class Seat:
     team: str = ""
     closed: str = ""
     """Why the grade must stay as it is, if it must."""
+    marks: Marks = Marks()  # noqa: RUF009
 
 
 @dataclass(frozen=True)
@@ -61,7 +72,7 @@ def read_sheet(
             f"{path.name} has no header row of a Moodle grading worksheet (Identifier and Grade, "
             "in English or Spanish) or of a Canvas gradebook (Student and ID)."
         )
-    if not _is_moodle(table.header):
+    if not is_moodle(table.header):
         return _canvas(table, _canvas_column(table, assignment, column), maximum)
     if column:
         raise UserError(f"{path.name} is a Moodle worksheet, with one grade column: drop --column.")
@@ -85,15 +96,31 @@ def parse_number(text: str) -> Decimal | None:
     return Decimal(re.sub(r"\D", "", found["whole"]) + "." + (found["fraction"] or "0"))
 
 
+def whole_number(text: str) -> str:
+    """Saved as a number, the id 101 may have become 101.0."""
+    return re.sub(r"\A(\d+)[.,]0{1,2}\Z", r"\1", text)
+
+
+def moodle_marks(status: str) -> Marks:
+    """From a status such as "Submitted for grading - 2 hours 5 mins late"."""
+    words = set(words_of(status))
+    is_late = bool(words & {"late", "despues", "retraso", "tarde"})
+    return Marks(
+        draft=bool(words & {"draft", "borrador"}),
+        late=is_late if is_late or words & {"submitted", "enviado"} else None,
+        extended=bool(words & {"extension", "prorroga", "ampliacion"}),
+    )
+
+
 def _is_header(row: Row) -> bool:
-    return _is_moodle(row) or _is_canvas(row)
+    return is_moodle(row) or is_canvas(row)
 
 
-def _is_moodle(row: Row) -> bool:
-    return None not in (row.find(*_MOODLE_ID), row.find(*_MOODLE_GRADE))
+def is_moodle(row: Row) -> bool:
+    return None not in (row.find(*MOODLE_ID), row.find(*_MOODLE_GRADE))
 
 
-def _is_canvas(row: Row) -> bool:
+def is_canvas(row: Row) -> bool:
     return None not in (row.find("Student", "LastName"), row.find("ID"))
 
 
@@ -107,14 +134,14 @@ def _maximum(table: Table, row: Row, column: int | None) -> Decimal:
 
 
 def _upload_advice(table: Table, platform: str) -> list[str]:
-    if table.header.line == 1:
+    if table.header.start == 0:
         return []
     return [f"{platform} needs the header on line 1: delete what is above it before you upload."]
 
 
 def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
     header = table.header
-    identifier, grade = header.find(*_MOODLE_ID), header.find(*_MOODLE_GRADE)
+    identifier, grade = header.find(*MOODLE_ID), header.find(*_MOODLE_GRADE)
     modified = header.find(*_MOODLE_MODIFIED)
     out_of = header.find("Maximum grade", "Calificación máxima")
     assert grade is not None
@@ -122,13 +149,14 @@ def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
         raise UserError(f"{table.name} grades on a scale of words. Set the assignment to points.")
     if out_of is None and maximum is None:
         raise UserError(f"{table.name} has no 'Maximum grade' column. Give it with --max-points.")
-    name, team = header.find("Full name", "Nombre completo"), header.find("Group", "Grupo")
+    name, team = header.find("Full name", "Nombre completo"), header.find(*MOODLE_TEAM)
     editable = header.find("Grade can be changed", "La calificación puede ser cambiada")
     aliases = [header.find(title) for title in _MOODLE_ALIASES]
+    status = header.find(*MOODLE_STATUS)
     seats = []
     for row in table.rows:
         number = re.fullmatch(r"\D*(\d+)", row[identifier])
-        _refuse_shifted(table, row)
+        refuse_shifted(table, row)
         seats.append(
             Seat(
                 row.line,
@@ -139,13 +167,14 @@ def _moodle(table: Table, maximum: Decimal | None) -> Sheet:
                 maximum=maximum or (_maximum(table, row, out_of) if number else Decimal(0)),
                 team=row[team],
                 closed="locked in Moodle" if bare(row[editable]) == "no" else "",
+                marks=moodle_marks(row[status]),
             )
         )
     advice = _upload_advice(table, "Moodle")
     if table.separator != ",":
         advice.append(f"On Moodle's upload form, choose the {SEPARATORS[table.separator]}.")
     needed = (header[identifier], header[grade], header[modified])
-    if needed not in zip(_MOODLE_ID, _MOODLE_GRADE, _MOODLE_MODIFIED, strict=True):
+    if needed not in zip(MOODLE_ID, _MOODLE_GRADE, _MOODLE_MODIFIED, strict=True):
         advice.append(_RESTORE_HEADER.format(platform="Moodle"))
     spanish = bare(header[grade]) != "grade"
     if spanish and any(row[modified] not in ("", "-") for row in table.rows):
@@ -191,14 +220,13 @@ def _canvas(table: Table, column: int, maximum: Decimal | None) -> Sheet:
         maximum = _maximum(table, points, column)
     seats = []
     for row in table.rows:
-        _refuse_shifted(table, row)
+        refuse_shifted(table, row)
         # A row with neither a name nor an id says which assignments are posted by hand.
         if row is not points and (row[name] or row[identifier]):
             seats.append(
                 Seat(
                     row.line,
-                    # Saved as a number, 101 may have become 101.0; Canvas reads both.
-                    id=re.sub(r"[.,]0+\Z", "", row[identifier]),
+                    id=whole_number(row[identifier]),
                     name=f"{row[first_name]} {row[name]}".strip(),
                     aliases=[row[alias] for alias in aliases],
                     grade=row[column],
@@ -215,11 +243,11 @@ def _canvas(table: Table, column: int, maximum: Decimal | None) -> Sheet:
     return Sheet("canvas", table, column, seats, "," if comma else ".", advice)
 
 
-def _refuse_shifted(table: Table, row: Row) -> None:
+def refuse_shifted(table: Table, row: Row) -> None:
     width = len(table.header.cells)
     # Empty cells past the header are harmless only if the first row has them too.
     if any(row.cells[width:]) or len(row.cells) > max(width, len(table.rows[0].cells)):
         raise UserError(
-            f"{table.name}, line {row.line} has more cells than the header, so its grade's place "
-            f"is unclear. A cell that holds a {SEPARATORS[table.separator]} needs quotation marks."
+            f"{table.name}, line {row.line} has more cells than the header, so its columns "
+            f"are unclear. A cell that holds a {SEPARATORS[table.separator]} needs quotation marks."
         )

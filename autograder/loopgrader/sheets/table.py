@@ -6,10 +6,12 @@ The `csv` module forgets quoting and line ends, so it could not write the file b
 import codecs
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from loopgrader.sheets.workbook import is_workbook, sheets_as_csv
 from looplab.errors import UserError
 from looplab.text import decoded, fold
 
@@ -75,27 +77,38 @@ class Table:
         return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
 
-def read_table(path: Path, is_header: Callable[[Row], bool]) -> Table | None:
-    """The table under the first row that `is_header` accepts, with whichever separator."""
+def read_table(path: Path, fit: Callable[[Row], int]) -> Table | None:
+    """The table under the first of the rows that fit best as a header, with whichever separator.
+
+    One that does not fit at all gets 0. A title such as "Name: Agents" may fit a little.
+    """
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path.name} is over the limit of {MAX_BYTES // 2**20} MB for a sheet.")
     data = path.read_bytes()
-    text = decoded(data)
-    lines = _LINE.finditer(text)
-    for number, line in enumerate(islice(lines, MAX_TITLE_ROWS), 1):
-        for separator in SEPARATORS:
-            try:
-                header = next(_rows(text, line.start(), number, separator), None)
-            except ValueError:
-                continue
-            if header and header.line == number and is_header(header):
-                try:
-                    _, *rows = _rows(text, line.start(), number, separator)
-                except ValueError as error:
-                    raise UserError(f"{path.name}, {error}.") from None
-                encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-                return Table(path.name, text, encoding, separator, header, rows)
+    encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    texts = sheets_as_csv(path.name, data, MAX_CELLS) if is_workbook(data) else {"": decoded(data)}
+    headers = {title: found for title in texts if (found := list(_headers(texts[title], fit)))}
+    if len(headers) > 1:
+        raise UserError(f"{path.name} has such a table in {' and '.join(headers)}. Keep only one.")
+    for title, found in headers.items():
+        header, separator = max(found, key=lambda one: fit(one[0]))
+        # A workbook goes back to the platform as CSV, so nothing above its header need stay.
+        text = texts[title][header.start :] if title else texts[title]
+        try:
+            header, *rows = _rows(text, 0 if title else header.start, header.line, separator)
+        except ValueError as error:
+            raise UserError(f"{path.name}, {error}.") from None
+        return Table(path.name, text, encoding, separator, header, rows)
     return None
+
+
+def _headers(text: str, fit: Callable[[Row], int]) -> Iterator[tuple[Row, str]]:
+    for number, line in enumerate(islice(_LINE.finditer(text), MAX_TITLE_ROWS), 1):
+        for separator in SEPARATORS if line[0].strip() else ():
+            with suppress(ValueError):
+                header = next(_rows(text, line.start(), number, separator), None)
+                if header and header.line == number and fit(header):
+                    yield header, separator
 
 
 def _cells(text: str, position: int, separator: str) -> Iterator[re.Match[str]]:

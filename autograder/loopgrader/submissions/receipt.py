@@ -13,6 +13,8 @@ from looplab.text import decoded
 RECEIPT = "receipt.json"
 
 Platform = Literal["moodle", "canvas", "blackboard", "folders"]
+TimeSource = Literal["", "nothing", "zip", "sheet"]
+"""Each is better than the one before. Empty if the layout alone gives the time, or gives none."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class Attempt:
     """The notebooks that hold no answer, and the modules that no notebook uses."""
     parts_left: dict[str, int] = field(default_factory=dict)
     """By notebook, how many of the names that it should define are still to be written."""
+    timed_by: TimeSource = ""
+    clock: str = ""
+    """The time as the platform gave it, if that is taken to be in the deadline's zone."""
+    draft: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What grading found in one submission, kept as JSON beside its autograded notebooks."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -49,6 +50,8 @@ class NotebookRecord:
     """The time limit, if the notebook ran into it: a higher one may change the result."""
     unconfirmed: dict[str, float] = field(default_factory=dict)
     """By part, the manual scores that were given to an earlier file."""
+    essays: dict[str, str] = field(default_factory=dict)
+    """By grade id, the digest of each answer that is graded by hand."""
 
     @property
     def score(self) -> float | None:
@@ -62,6 +65,16 @@ class NotebookRecord:
 
 
 @dataclass(frozen=True)
+class Earlier:
+    """The work as it stood before a later attempt."""
+
+    key: str
+    handed_in: datetime | None
+    notebooks: dict[str, NotebookRecord]
+    """Without the exercises that it lacked."""
+
+
+@dataclass(frozen=True)
 class Record:
     notebooks: dict[str, NotebookRecord]
     """By exercise id, for every exercise of the assignment."""
@@ -71,6 +84,7 @@ class Record:
     """Of the submitted files. Empty while the autograded folder is being rewritten."""
     grader: str = ""
     """The versions that it was graded with."""
+    earlier: tuple[Earlier, ...] = ()
 
     version: Literal[1] = 1
 
