@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from loopgrader.commands.listing import echo_lists
+from loopgrader.commands.listing import echo_assumed, echo_lists
 from loopgrader.coursedir import Course
 from looplab.errors import UserError
 from looplab.text import printable
@@ -40,6 +40,7 @@ def feedback(
             "No page, since the id cannot be a folder's name": sorted(scores.keys() - pages),
         }
     )
+    echo_assumed(sum(student.timing.is_assumed for student in scores.values()))
     typer.echo(
         f"Wrote {course.shown(course.feedback_page('ID', assignment))}. Pages: {len(pages)}."
     )

@@ -5,6 +5,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from loopgrader.commands.listing import assumed_on_time
 from loopgrader.gradebook.scores import StudentScore
 from loopgrader.gradebook.statuses import STATUSES
 from loopgrader.grading.class_run import BatchOutcome
@@ -25,7 +26,7 @@ def summary(
     ]
     lines.append(outcome.deadline)
     if assumed := sum(student.timing.is_assumed for student in students):
-        lines.append(f"Taken as on time, since no time is known: {_count(assumed, 'submission')}.")
+        lines.append(assumed_on_time(assumed))
     if totals := [student.score for student in students if student.score is not None]:
         lines.append(
             f"{_count(len(totals), 'score')} out of {students[0].max_score:g}: "
@@ -93,7 +94,7 @@ def _remarks(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
             yield f"{student.label}: an earlier attempt has no time, and is taken as on time"
         for name, notebook in rival.notebooks.items():
             if notebook.score is None:
-                yield f"{student.label}: an earlier attempt at {name} has no score: {notebook.status}"
+                yield f"{student.label}: an earlier {name} has no score: {notebook.status}"
     by_hand = [
         name
         for name, exercise in student.exercises.items()

@@ -1,13 +1,17 @@
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from loopgrader.commands.listing import echo_lists
+from loopgrader.commands.listing import echo_lists, identity_lists
+from looplab.errors import UserError
 
 if TYPE_CHECKING:
-    from loopgrader.intake.importing import ImportOutcome
+    from loopgrader.intake.importing import Imported, ImportOutcome
+    from loopgrader.submissions.receipt import Attempt
 
 _LAYOUTS = {"folders": "a folder per student"}
 
@@ -17,9 +21,32 @@ def import_(
     download: Annotated[
         Path, typer.Argument(metavar="ZIP_OR_DIR", help="The platform's download.", exists=True)
     ],
-    timezone: Annotated[
-        str | None, typer.Option(help="The zone of Blackboard's times, such as Europe/Madrid.")
+    sheet: Annotated[
+        Path | None,
+        typer.Option(
+            help="The assignment's grading worksheet, for identities, times and drafts.",
+            exists=True,
+            dir_okay=False,
+        ),
     ] = None,
+    timezone: Annotated[
+        str | None,
+        typer.Option(
+            help="The zone of the platform's times, such as Europe/Madrid. For Moodle and for a "
+            "sheet, the default is the deadline's."
+        ),
+    ] = None,
+    day_first: Annotated[
+        bool | None,
+        typer.Option(
+            "--day-first/--month-first",
+            help="How to read 02/03/2030, if the sheet's other dates do not tell.",
+            show_default=False,
+        ),
+    ] = None,
+    accept_drafts: Annotated[
+        bool, typer.Option("--accept-drafts", help="Count the sheet's drafts as handed in.")
+    ] = False,
     skip: Annotated[
         list[str] | None,
         typer.Option(metavar="ENTRY", help="Leave this entry unopened. May be repeated."),
@@ -32,18 +59,20 @@ def import_(
     """
     from loopgrader.coursedir import Course
     from loopgrader.intake.importing import import_download
-    from loopgrader.submissions.timestamps import find_zone
+    from loopgrader.sheets.people import read_people
+    from loopgrader.submissions.dates import find_zone
 
     zone = find_zone(timezone) if timezone else None
-    outcome = import_download(Course.open(), assignment, download, zone, skip or ())
+    if sheet is None and (accept_drafts or day_first is not None):
+        raise UserError("--accept-drafts, --day-first and --month-first need a --sheet.")
+    rows = read_people(sheet, with_times=True, day_first=day_first) if sheet else []
+    rows = [replace(row, draft=False) for row in rows] if accept_drafts else rows
+    outcome = import_download(Course.open(), assignment, download, zone, skip or (), rows)
     _report(outcome, verbose)
     typer.echo(f"Next: loopgrader grade {assignment}")
 
 
 def _report(outcome: "ImportOutcome", verbose: bool) -> None:
-    def label(student: str, name: str) -> str:
-        return f"{student} ({name})" if name else student
-
     fates, students = outcome.fates, outcome.students
     routine = Counter(fate.text for fate in fates if fate.kind == "routine")
     sections = {
@@ -52,14 +81,20 @@ def _report(outcome: "ImportOutcome", verbose: bool) -> None:
         if verbose
         else [f"{count} x {reason}" for reason, count in routine.most_common()],
         "Not placed": [f"{f.entry}: {f.text}" for f in fates if f.kind == "notable"],
-        "Marked late by the platform, which gives no time, so no penalty is applied here": [
-            label(s.student, s.receipt.name) for s in students if s.receipt.late
+        "Marked late by the platform, which gives no time": [
+            s.label for s in students if s.receipt.late and not _latest(s).timestamp
         ],
-        "Worth a look": [
-            f"{label(s.student, s.receipt.name)} {note}" for s in students for note in s.notes
-        ],
+        "Worth a look": [f"{s.label} {note}" for s in students for note in s.notes],
+        "Handed in by the sheet, but not in the download": outcome.absent,
+        "New to the class": outcome.enrolled.added if outcome.enrolled.had_roster else [],
+        "Recognised by their name alone": outcome.enrolled.by_name if verbose else [],
+        **identity_lists(outcome.enrolled),
     }
     echo_lists(sections)
+    if by_name := len(outcome.enrolled.by_name):
+        typer.echo(f"Recognised by a name that nobody else in the class has: {by_name}.")
+    for line in _about_times(outcome):
+        typer.echo(line)
     if outcome.uncertain_times:
         typer.echo(
             "The download does not say which time zone it uses, so each time is taken as early "
@@ -73,3 +108,27 @@ def _report(outcome: "ImportOutcome", verbose: bool) -> None:
         f"{changes['updated']} updated, {changes['unchanged']} unchanged). Entries: {placed} "
         f"placed, {len(fates) - placed} left out{'' if verbose else ' (-v lists each)'}."
     )
+
+
+def _latest(imported: "Imported") -> "Attempt":
+    from loopgrader.submissions.history import counted
+
+    return counted(imported.receipt.attempts)
+
+
+def _about_times(outcome: "ImportOutcome") -> Iterator[str]:
+    attempts, zone = list(map(_latest, outcome.students)), outcome.policy.zone
+    if any(attempt.timed_by == "zip" for attempt in attempts):
+        yield "Times are the dates in the zip, which knows no drafts. --sheet gives both."
+    if any(attempt.clock for attempt in attempts):
+        yield (
+            f"Times are read in the deadline's zone, {zone}. For another, add --timezone."
+            if zone
+            else "Times have no zone yet. They take that of `loopgrader due`, or add --timezone."
+        )
+    untimed = [a for a in attempts if not a.timestamp and (a.platform != "canvas" or a.late)]
+    if untimed and outcome.policy.penalises:
+        yield (
+            f"Late work has a penalty, and no time is known for {len(untimed)} of these. Import "
+            "again with --sheet."
+        )

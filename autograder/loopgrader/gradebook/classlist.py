@@ -12,7 +12,7 @@ from sqlalchemy import select
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.scores import label
 from loopgrader.gradebook.tables import ALIASES, read_rows
-from loopgrader.submissions.people import KINDS, compared, spellings, words_of
+from loopgrader.submissions.people import KINDS, compared, run_together, spellings
 from loopgrader.submissions.receipt import read_receipt
 from looplab.errors import UserError
 
@@ -116,7 +116,7 @@ class ClassList:
     def namesakes(self) -> list[list[Student]]:
         groups = defaultdict(list)
         for student in sorted(self.students.values(), key=lambda student: student.id):
-            groups["".join(words_of(student.name))].append(student)
+            groups[run_together(student.name)].append(student)
         return [group for name, group in groups.items() if name and len(group) > 1]
 
     def unclear(self) -> Iterator[list[Student]]:
@@ -133,4 +133,4 @@ class ClassList:
 def _answers_to(student: Student, key: str, name: str) -> bool:
     aliases = (value for kind, value in student.aliases if not kind.startswith(TEAM))
     keys = (student.id, *aliases, *student.numbers.values(), *(key for _, key in student.keys))
-    return key in map(compared, keys) or "".join(words_of(name)) in spellings(student.name)
+    return key in map(compared, keys) or run_together(name) in spellings(student.name)

@@ -10,7 +10,9 @@ from loopgrader.gradebook.ledger import Ledger
 def own_deadlines(ledger: Ledger) -> dict[str, datetime]:
     """By student, in UTC."""
     due, submissions = ledger.assignment.duedate, ledger.submissions()
-    return {s: due + row.extension for s, row in sorted(submissions.items()) if due and row.extension}
+    return {
+        s: due + row.extension for s, row in sorted(submissions.items()) if due and row.extension
+    }
 
 
 def set_deadline(ledger: Ledger, due: datetime | None, terms: Terms) -> None:

@@ -72,7 +72,10 @@ class Ledger:
                     id=own["notebook_id"], assignment_id=submission.id, notebook_id=notebook.id
                 )
             )
-            for model, cells in (api.Grade, notebook.grade_cells), (api.Comment, notebook.solution_cells):
+            for model, cells in (
+                (api.Grade, notebook.grade_cells),
+                (api.Comment, notebook.solution_cells),
+            ):
                 self.db.add_all(model(cell_id=c.id, **own) for c in cells + notebook.task_cells)
         self.db.flush()
         return submission

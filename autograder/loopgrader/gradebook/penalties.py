@@ -29,7 +29,9 @@ def store_penalties(
             with suppress(ValueError):  # `load_scores` reports it
                 submission.timestamp = submitted_at(folder)
     has_penalty = api.SubmittedNotebook.late_submission_penalty.is_not(None)
-    penalised = set(ledger.db.scalars(select(api.SubmittedNotebook.assignment_id).where(has_penalty)))
+    penalised = set(
+        ledger.db.scalars(select(api.SubmittedNotebook.assignment_id).where(has_penalty))
+    )
     concerned = {
         student: submission
         for student, submission in submissions.items()

@@ -93,7 +93,9 @@ def would_reshape(gradebook: Any, name: str, notebooks: Mapping[str, Any]) -> bo
 
 
 def has_submissions(gradebook: Any, name: str) -> bool:
-    query = select(api.SubmittedAssignment.id).join(api.Assignment).where(api.Assignment.name == name)
+    query = (
+        select(api.SubmittedAssignment.id).join(api.Assignment).where(api.Assignment.name == name)
+    )
     return bool(gradebook.db.scalar(query.limit(1)))
 
 

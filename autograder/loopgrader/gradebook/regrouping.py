@@ -65,7 +65,9 @@ class _Mover:
         theirs, own = (self._submissions.pop((name, unit), None) for name in (source, target))
         gives, has = self._has_work(source, unit, theirs), self._has_work(target, unit, own)
         if gives and has:
-            folders = (self._course.shown(self._course.submitted(s, unit)) for s in (source, target))
+            folders = (
+                self._course.shown(self._course.submitted(s, unit)) for s in (source, target)
+            )
             raise UserError(
                 f"{source} and {target} cannot become one student, since both have work or manual "
                 f"marks in {unit}. Move away the one of {' and '.join(folders)} that is not to "
@@ -75,7 +77,8 @@ class _Mover:
         if dropped:
             self._drop(dropped)
         if kept:
-            extension = max(filter(None, (row and row["extension"] for row in (own, theirs))), default=None)
+            lengths = (row["extension"] for row in (own, theirs) if row and row["extension"])
+            extension = max(lengths, default=None)
             values = {"student_id": target, "extension": extension}
             self._db.execute(update(self._table).filter_by(id=kept["id"]).values(values))
             self._submissions[target, unit] = kept | values
@@ -136,4 +139,8 @@ class _Mover:
             api.Comment: api.Comment.manual_comment != "",
         }
         ids = select(api.SubmittedNotebook.assignment_id)
-        return {i for table, mark in marks.items() for i in self._db.scalars(ids.join(table).where(mark))}
+        return {
+            i
+            for table, mark in marks.items()
+            for i in self._db.scalars(ids.join(table).where(mark))
+        }

@@ -79,6 +79,11 @@ def label(student: str, name: str) -> str:
     return f"{student} ({name})" if name and name != student else student
 
 
+def label_of(row: Any) -> str:
+    """Of a student's row in the gradebook."""
+    return label(row.id, f"{row.first_name or ''} {row.last_name or ''}".strip())
+
+
 def load_scores(
     course: Course, assignment: str, students: Collection[str] | None = None
 ) -> dict[str, StudentScore]:
@@ -126,7 +131,9 @@ class _Reader:
         )
         recorded = record.notebooks if record else {}
         exercises = {
-            name: self._exercise(student, timing, name, state, entries.get(name), recorded.get(name))
+            name: self._exercise(
+                student, timing, name, state, entries.get(name), recorded.get(name)
+            )
             for name, state in states.items()
         }
         statuses = [exercise.status for exercise in exercises.values()]
@@ -154,7 +161,9 @@ class _Reader:
         has_folder = self._course.submitted(student, self._assignment).is_dir()
         if submission is None:
             return Timing("not_graded" if has_folder else "no_submission")
-        if not (has_folder or record) and all(e.is_blank for e in self._entries[submission.id].values()):
+        if not (has_folder or record) and all(
+            e.is_blank for e in self._entries[submission.id].values()
+        ):
             return Timing("no_submission")
         if record and not has_folder and not self._is_archived:
             return Timing("no_submission")

@@ -7,8 +7,8 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.penalties import refresh_penalties
+from loopgrader.journal import Journal
 from loopgrader.nbgrader_setup import CONFIG
-from looplab.disk import write_whole
 
 _NAME = f"{__name__}.StorePenalty"
 _SETTING = f"""
@@ -17,11 +17,11 @@ c.Autograde.autograde_preprocessors.append("{_NAME}")
 """
 
 
-def add_to_settings(course: Course) -> None:
+def add_to_settings(course: Course, journal: Journal) -> None:
     """With no terms in the gradebook, the setting changes nothing."""
     path = course.root / CONFIG
     if _NAME.encode() not in (settings := path.read_bytes()):
-        write_whole(path, settings + _SETTING.encode())
+        journal.write(path, settings + _SETTING.encode())
 
 
 class StorePenalty(NbGraderPreprocessor):  # type: ignore[misc]

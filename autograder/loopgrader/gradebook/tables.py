@@ -6,7 +6,19 @@ Each is made when it first gets a row, so reading a gradebook never changes it.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import JSON, Column, Float, Integer, MetaData, String, Table, delete, insert, inspect, select
+from sqlalchemy import (
+    JSON,
+    Column,
+    Float,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    delete,
+    insert,
+    inspect,
+    select,
+)
 
 _OURS = MetaData()
 
@@ -25,6 +37,7 @@ EARLIER_MARKS = Table(
     Column("grade_id", String(32), primary_key=True),
     Column("file_digest", String(64), primary_key=True),
     Column("manual_score", Float, nullable=False),
+    Column("out_of", Float, nullable=False),
 )
 ALIASES = Table(
     "loopgrader_alias",
@@ -39,7 +52,9 @@ def read_rows(db: Any, table: Table, *conditions: Any) -> list[Any]:
     return list(db.execute(select(table).where(*conditions))) if _exists(db, table) else []
 
 
-def replace_rows(db: Any, table: Table, rows: Sequence[Mapping[str, Any]], *conditions: Any) -> None:
+def replace_rows(
+    db: Any, table: Table, rows: Sequence[Mapping[str, Any]], *conditions: Any
+) -> None:
     """Those that meet the conditions give way to `rows`. It commits nothing."""
     if _exists(db, table):
         db.execute(delete(table).where(*conditions))

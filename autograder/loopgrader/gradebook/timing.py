@@ -1,7 +1,7 @@
 """When a student's work came in, and which earlier attempts may count in its place."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -24,9 +24,18 @@ class Timing:
     """Each with its own seconds late."""
     is_assumed: bool = False
     """No time is known, and being late would have cost points."""
+    has_penalty: bool = False
+    """The policy has one for late work."""
 
 
 def timing_of(
+    course: Course, policy: LatePolicy, submission: Any, assignment: str, record: Record | None
+) -> Timing:
+    timing = _timing(course, policy, submission, assignment, record)
+    return replace(timing, has_penalty=policy.penalises)
+
+
+def _timing(
     course: Course, policy: LatePolicy, submission: Any, assignment: str, record: Record | None
 ) -> Timing:
     folder = course.submitted(submission.student_id, assignment)
@@ -67,7 +76,7 @@ def _untimed(attempt: Attempt | None, policy: LatePolicy) -> Timing:
     """Under a late plugin, work with no time is on time, as nbgrader has it."""
     if attempt and attempt.platform == "canvas" and not attempt.late:
         return Timing()
-    if policy.terms.per_day or (attempt and attempt.timed_by == "nothing"):
+    if policy.terms.per_day or (attempt and attempt.timed_by):
         return Timing("time_unknown")
     return Timing(is_assumed=True)
 

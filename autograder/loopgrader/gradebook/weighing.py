@@ -35,7 +35,12 @@ def keep_marks(ledger: Ledger, replaced: NotebookRecord, rows: NotebookRows) -> 
     """Before a notebook gives way: its manual scores stay its own, whatever the next one gets."""
     inherited = unconfirmed(replaced, rows)
     marks = [
-        {"grade_id": grade.id, "file_digest": replaced.file_digest, "manual_score": score}
+        {
+            "grade_id": grade.id,
+            "file_digest": replaced.file_digest,
+            "manual_score": score,
+            "out_of": ledger.points[replaced.exercise][part],
+        }
         for part, grade in rows.grades.items()
         if (score := grade.manual_score) is not None and part not in inherited
     ]
@@ -55,10 +60,16 @@ class Scales:
         """None unless one is worth more than the latest, or than all that it may yet get."""
         if latest is None or not timing.rivals:
             return None
-        best = max(self._weighed(student, timing, rows, latest), key=lambda w: w.score, default=None)
+        best = max(
+            self._weighed(student, timing, rows, latest), key=lambda w: w.score, default=None
+        )
         most, is_settled = self._at_most(rows, latest)
         most = round(most - (self._policy.penalty(student, most, timing.seconds_late) or 0), 6)
-        return best if best and (best.score > most or (best.score == most and not is_settled)) else None
+        return (
+            best
+            if best and (best.score > most or (best.score == most and not is_settled))
+            else None
+        )
 
     def _at_most(self, rows: NotebookRows, latest: NotebookRecord) -> tuple[float, bool]:
         doubtful, points = unconfirmed(latest, rows), self._ledger.points[latest.exercise]
@@ -97,7 +108,10 @@ class Scales:
         """Today's manual score holds where the part fares the same. Elsewhere, the one it had."""
         results = [result for result in record.results if result.part == part]
         auto = record.part_score(part) if results else None
-        own = self._kept.get((grade.id, record.file_digest))
+        own = None
+        if kept := self._kept.get((grade.id, record.file_digest)):  # The part may be reweighted.
+            worth = self._ledger.points[record.exercise][part]
+            own = kept.manual_score * (worth / kept.out_of if kept.out_of else 1)
         if record.file_digest == latest.file_digest != "" and part not in doubtful:
             return Mark(grade.auto_score, grade.manual_score, grade.extra_credit)
         is_unstarted = {r.status for r in results} == {"not_started"} or part in record.unanswered
@@ -111,6 +125,6 @@ class Scales:
         return Mark(auto, manual, grade.extra_credit)
 
     @cached_property
-    def _kept(self) -> dict[tuple[str, str], float]:
+    def _kept(self) -> dict[tuple[str, str], Any]:
         rows = read_rows(self._ledger.db, EARLIER_MARKS)
-        return {(row.grade_id, row.file_digest): row.manual_score for row in rows}
+        return {(row.grade_id, row.file_digest): row for row in rows}

@@ -170,7 +170,9 @@ class ClassRun:
         if self._force or not record or record.grader != self._signature:
             return []
         groups = [*(earlier.notebooks for earlier in record.earlier), record.notebooks]
-        return [notebook for group in groups for notebook in group.values() if self._stands(notebook)]
+        return [
+            notebook for group in groups for notebook in group.values() if self._stands(notebook)
+        ]
 
     def _stands(self, notebook: NotebookRecord) -> bool:
         released = self._grader.exercises.get(notebook.exercise)
@@ -179,7 +181,10 @@ class ClassRun:
             and notebook.status in _LASTING
             and not 0 < notebook.time_limit < self._grader.options.limits.cpu_seconds
             and notebook.checks_digest == released.digest
-            and (notebook.status != "graded" or _worth(notebook.results) == _worth(released.exercise.checks))
+            and (
+                notebook.status != "graded"
+                or _worth(notebook.results) == _worth(released.exercise.checks)
+            )
         )
 
     def _finished(self, students: list[str]) -> Iterator[_Pending]:
@@ -241,7 +246,9 @@ class ClassRun:
         notebooks = {
             name: (pending.record.notebooks | new)[name] for name in self._grader.exercises
         }
-        record = replace(pending.record, notebooks=notebooks, earlier=pending.earlier.end(notebooks))
+        record = replace(
+            pending.record, notebooks=notebooks, earlier=pending.earlier.end(notebooks)
+        )
         write_record(autograded, record)
         self._unsaved[pending.student] = record
         self._outcome.graded.append(pending.student)
@@ -260,7 +267,10 @@ class ClassRun:
         noted = dict(notebooks)
         for name in notebooks.keys() & entries.keys():
             old, rows = earlier.notebooks.get(name), entries[name]
-            if old and (old.file_digest, old.status) != (notebooks[name].file_digest, notebooks[name].status):
+            if old and (old.file_digest, old.status) != (
+                notebooks[name].file_digest,
+                notebooks[name].status,
+            ):
                 keep_marks(self._ledger, old, rows)
             outdated = _outdated(old, notebooks[name], rows)
             flag_for_review(self._ledger, [rows.grades[part] for part in outdated])

@@ -31,7 +31,9 @@ class EarlierRun:
     def futures(self) -> list[Future[Graded]]:
         return [future for _found, future in self._runs.values()]
 
-    def begin(self, versions: Versions, zone: tzinfo | None, known: Iterable[NotebookRecord]) -> None:
+    def begin(
+        self, versions: Versions, zone: tzinfo | None, known: Iterable[NotebookRecord]
+    ) -> None:
         self._known = {(n.exercise, n.file_digest): n for n in known if n.file_digest}
         for version in versions.earlier(zone):
             with tempfile.TemporaryDirectory() as scratch:

@@ -1,16 +1,16 @@
-"""Merge a student's new attempts with what `submitted/` holds. For each exercise the latest wins,
-unless it is untouched. So a student who sends one mended notebook keeps the other five.
-"""
+"""Merge a student's new attempts with what `submitted/` holds, and keep what they replace."""
 
 import hashlib
 import re
-import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
-from loopgrader.changes import Changes
-from loopgrader.submissions.receipt import Attempt, Receipt, write_receipt
-from loopgrader.submissions.timestamps import TIMESTAMP
+from loopgrader.journal import Journal
+from loopgrader.submissions.history import counted, winners
+from loopgrader.submissions.receipt import RECEIPT, Attempt, Receipt, TimeSource, receipt_json
+from loopgrader.submissions.timestamps import TIMESTAMP, parse_time
+from loopgrader.submissions.versions import BY_HAND
 from looplab.notebooks.companions import is_notebook_name
 
 
@@ -21,10 +21,17 @@ def digest(data: bytes) -> str:
 def with_attempt(history: list[Attempt], new: Attempt, retime: bool) -> list[Attempt]:
     """`new` in its place by age. Where age cannot be told, what is imported later is newer."""
     seen = next((attempt for attempt in history if attempt.id == new.id), None)
+    if not seen and (twin := next((a for a in history[::-1] if _is_twin(a, new, history)), None)):
+        if _trust(twin) > _trust(new):
+            return history
+        history = [attempt for attempt in history if attempt is not twin]
     if seen and (seen is history[-1] or not _is_newer(new, history[-1])):
         again = replace(
             seen,
             timestamp=new.timestamp if retime else seen.timestamp,
+            clock=new.clock if retime else seen.clock,
+            draft=new.draft and seen.draft,
+            timed_by=max(seen, new, key=_trust).timed_by,
             other_files=sorted({*seen.other_files, *new.other_files}),
             untouched=new.untouched,
             parts_left=new.parts_left,
@@ -37,34 +44,32 @@ def with_attempt(history: list[Attempt], new: Attempt, retime: bool) -> list[Att
 
 
 def _is_newer(one: Attempt, other: Attempt) -> bool:
+    if one.timed_by == other.timed_by == "sheet":
+        times = [parse_time(attempt.timestamp or attempt.clock) for attempt in (one, other)]
+        if times[0] != times[1]:
+            return times[0] > times[1]
     return one.platform == other.platform and "" != other.order < one.order
 
 
-def winners(history: list[Attempt]) -> dict[str, Attempt]:
-    """Each file's name, with the attempt that it is taken from."""
-    latest = {file: attempt for attempt in history for file in attempt.digests}
-    return latest | {file: attempt for attempt in history for file in _work(attempt)}
-
-
-def _work(attempt: Attempt) -> set[str]:
-    return attempt.digests.keys() - attempt.untouched
-
-
-def counted(history: list[Attempt]) -> Attempt:
-    """The attempt whose time and late mark count: the latest that brought any work."""
-    latest_first = history[::-1]
-    with_work = (
-        a for a in latest_first if any(map(is_notebook_name, _work(a))) or _mends(a, history)
+def _is_twin(old: Attempt, new: Attempt, history: list[Attempt]) -> bool:
+    """Whether they are one hand-in, imported once with its time and once without, or with less."""
+    if _trust(old) == _trust(new) or (old.digests, old.platform) != (new.digests, new.platform):
+        return False
+    if old.unusable.keys() != new.unusable.keys():
+        return False
+    if old.order == new.order:
+        return True
+    # Files that were downloaded before the new time came were handed in twice.
+    came_before = "" != old.order < min(new.order, new.clock or new.timestamp)
+    return (
+        old is history[-1]
+        and not (_trust(new) > _trust(old) and came_before)
+        and new.timed_by != "zip"
     )
-    return next(with_work, None) or next((a for a in latest_first if a.digests), history[-1])
 
 
-def _mends(attempt: Attempt, history: list[Attempt]) -> bool:
-    """Whether it brings a file, such as a module, that differs from the attempts before it."""
-    before = winners(history[: history.index(attempt)])
-    return any(
-        f not in before or before[f].digests[f] != attempt.digests[f] for f in _work(attempt)
-    )
+def _trust(attempt: Attempt) -> int:
+    return get_args(TimeSource).index(attempt.timed_by or "nothing")
 
 
 def summed_up(student: Receipt, history: list[Attempt]) -> Receipt:
@@ -93,18 +98,18 @@ class Shelf:
 
     current: Path
     earlier: Path
-    spool: Path
-    """The download's files, each under its digest."""
-    changes: Changes
+    journal: Journal
 
-    def update(self, old: Receipt | None, new: Receipt, imported: list[Attempt]) -> bool:
-        """Stage what turns `old` into `new`; tells whether that is anything."""
+    def place(
+        self, old: Receipt | None, new: Receipt, imported: list[Attempt], spool: Path
+    ) -> bool:
+        """Tells whether any file changed. `spool` has the download's, each under its digest."""
         before, after = winners(old.attempts if old else []), winners(new.attempts)
         known = {attempt.id for attempt in old.attempts} if old else set()
         for attempt in imported:
             for file, content in attempt.digests.items():
                 if attempt.id not in known and content != after[file].digests[file]:
-                    self._keep(self.spool / content, _label(attempt), file)
+                    self._keep(spool / content, _label(attempt), file)
         placed = False
         for file, attempt in after.items():
             content, target, previous = attempt.digests[file], self.current / file, before.get(file)
@@ -112,40 +117,40 @@ class Shelf:
             same = previous and previous.digests[file] == content and target.exists()
             # What is there may be an answer that the instructor put there by hand.
             is_starter = file in attempt.untouched and is_notebook_name(file) and target.exists()
-            places = self.spool / content, self.earlier / _label(attempt) / file
+            places = spool / content, self.earlier / _label(attempt) / file
             source = next(filter(Path.exists, places), None)
             if source and not same and not is_starter:
                 self._set_aside(target, previous, content)
-                shutil.copyfile(source, self.changes.folder(target.parent) / target.name)
+                self.journal.write(target, source.read_bytes())
                 placed = True
-        if new != old:
-            self._stamp(old, new)
-            write_receipt(self.changes.folder(self.current), new)
-        return placed or new != old
+        return placed
 
-    def _stamp(self, old: Receipt | None, new: Receipt) -> None:
+    def record(self, old: Receipt | None, new: Receipt) -> None:
+        """Write the receipt, and the time that follows from it."""
+        if new == old:
+            return
+        self.journal.write(self.current / RECEIPT, receipt_json(new))
         previous = counted(old.attempts) if old and old.attempts else None
         timestamp, target = counted(new.attempts).timestamp, self.current / TIMESTAMP
         if previous and previous.timestamp == timestamp:
             return
-        self._set_aside(target, previous, "")
+        if not (
+            previous and target.is_file() and target.read_bytes() == previous.timestamp.encode()
+        ):
+            self._set_aside(target, None, "")
         if timestamp:
-            staged = self.changes.folder(self.current) / TIMESTAMP
-            staged.write_text(timestamp, encoding="utf-8")
+            self.journal.write(target, timestamp.encode())
         elif target.exists():
-            self.changes.delete(target)
+            self.journal.delete(target)
 
     def _set_aside(self, target: Path, origin: Attempt | None, replacement: str) -> None:
         if target.is_file() and (content := digest(target.read_bytes())) != replacement:
-            file = target.relative_to(self.current).as_posix()
-            if origin and content in (*origin.digests.values(), digest(origin.timestamp.encode())):
-                self._keep(target, _label(origin), file)
-            else:
-                self._keep(target, f"by-hand_{content[:8]}", file)
+            is_theirs = origin and content in origin.digests.values()
+            label = _label(origin) if origin and is_theirs else BY_HAND + content[:8]
+            self._keep(target, label, target.relative_to(self.current).as_posix())
 
     def _keep(self, source: Path, label: str, file: str) -> None:
-        target = self.earlier / label / file
-        shutil.copyfile(source, self.changes.folder(target.parent) / target.name)
+        self.journal.write(self.earlier / label / file, source.read_bytes())
 
 
 def _label(attempt: Attempt) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 ENTRY = re.compile(
-    r"(?P<head>[^_]*_.+?)_(?:attempt|intento)_(?P<when>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.+|)"
+    r"(?P<head>[^_]*_.+?)_(?P<word>[^\W\d_]+)_(?P<when>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.+|)"
 )
 _NAME = re.compile(r"[^:\n]{1,30}: *(?P<name>[^\n]{0,200}?) ?\((?P<user>[^()\n]+)\)\s*$", re.M)
 _CLOCK = re.compile(r"\b(\d\d?):(\d\d):(\d\d)\b[^\n]{0,20} ([A-Z]{3,5})\s*$", re.M)
@@ -23,6 +23,13 @@ class TextReceipt:
 def is_receipt(name: str) -> bool:
     found = ENTRY.fullmatch(name)
     return found is not None and found["rest"] == ".txt"
+
+
+def its_own(names: Collection[str]) -> list[str]:
+    """Of those that fit `ENTRY`. In a language not known here, a receipt shows the word."""
+    words = {name: found["word"] for name in names if (found := ENTRY.fullmatch(name))}
+    known = {"attempt", "intento", *(word for name, word in words.items() if is_receipt(name))}
+    return [name for name, word in words.items() if word in known]
 
 
 def wall_time(entry: re.Match[str]) -> str:

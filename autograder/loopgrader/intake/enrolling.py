@@ -10,12 +10,12 @@ from itertools import count
 from typing import Any
 
 from loopgrader.coursedir import Course
-from loopgrader.gradebook.classlist import FORMER, NUMBER, TEAM, ClassList, Student
+from loopgrader.gradebook.classlist import FORMER, NUMBER, TEAM, ClassList, Origin, Student
 from loopgrader.gradebook.regrouping import Move, save_class
 from loopgrader.intake.matching import Index, differs
 from loopgrader.intake.students import student_ids
 from loopgrader.journal import Journal
-from loopgrader.submissions.people import KINDS, Listed, Person, may_agree, words_of
+from loopgrader.submissions.people import KINDS, Listed, Person, may_agree, run_together, words_of
 from looplab.errors import UserError
 
 
@@ -55,14 +55,19 @@ class Enrolment:
         self._take_ids(rows, students)
         return students
 
-    def identify(self, people: Sequence[Person]) -> list[Student]:
-        """Those who are new are added. What singles a person out comes before any name."""
+    def identify(self, people: Sequence[Person], among_listed: bool = False) -> list[Student]:
+        """Those who are new are added. What singles a person out comes before any name.
+
+        With `among_listed`, a name may also lead to a student whom a row has just given.
+        """
+        if among_listed:
+            self._claimed.clear()
         found = [self._singled_out(person) for person in people]
         self._claimed.update(filter(None, found))
-        names = Counter("".join(words_of(person.name)) for person in people)
+        names = Counter(run_together(person.name) for person in people)
         for n, person in enumerate(people):
             if found[n] is None:
-                found[n] = self._recognised(person, names["".join(words_of(person.name))] == 1)
+                found[n] = self._recognised(person, names[run_together(person.name)] == 1)
         new = [n for n, student in enumerate(found) if student is None]
         for n, student in zip(new, self._add([_wanted_id(people[n]) for n in new]), strict=True):
             found[n] = student
@@ -75,14 +80,14 @@ class Enrolment:
         return students
 
     def _singled_out(self, person: Person) -> Student | None:
-        owners = self._index.owners(person, self._assignment)
-        if "folder" in person.keys or not owners:
+        if folder := person.keys.get("folder"):
+            return self._index.of_folder(folder, self._assignment)
+        if not (owners := self._index.owners(person, self._assignment)):
             holders = self._index.holders(person, self._assignment)
-            fitting = [student for student, _unit in holders if not differs(student, person)]
-            return next(iter(owners or fitting), None)
+            return next((student for student, _ in holders if not differs(student, person)), None)
         kept, *others = sorted(owners, key=lambda s: (not _needs_its_id(s), s.has_a_platforms_id))
         for other in others:
-            if not may_agree(kept.name, other.name) or _are_distinct(kept, other):
+            if not may_agree(kept.name, other.name) or are_distinct(kept, other):
                 raise UserError(
                     f"{', '.join(person.keys.values())} would be both {kept.label} and "
                     f"{other.label}. Correct that row or, if they are one person, run "
@@ -169,6 +174,12 @@ class Enrolment:
         del self.known.students[other.id]
         self._index.add(kept)
 
+    def note_work(self, platform: str, students: dict[str, Student]) -> None:
+        """What is about to be imported, by the download's id."""
+        for key, student in students.items():
+            if platform != "folders" or self._assignment not in student.work:
+                student.work[self._assignment] = Origin(platform, key)
+
     def vouch_for(self, student: Student) -> None:
         """The instructor has said that all this work is theirs."""
         student.aliases |= {(NUMBER + unit, number) for unit, number in student.numbers.items()}
@@ -196,5 +207,5 @@ def _needs_its_id(student: Student) -> bool:
     return any(not origin.platform for origin in student.work.values())
 
 
-def _are_distinct(one: Student, other: Student) -> bool:
+def are_distinct(one: Student, other: Student) -> bool:
     return any(differs(one, Person(keys={kind: key})) for kind, key in other.keys)

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 from loopgrader.intake import blackboard, canvas
 from loopgrader.intake.archives import Entry, Parts
-from loopgrader.submissions.receipt import Platform
+from loopgrader.submissions.receipt import Platform, TimeSource
 from loopgrader.submissions.timestamps import TIMESTAMP, read_timestamp
 from looplab.errors import UserError
 from looplab.syllabus import Assignment
 
 _MOODLE = re.compile(
-    r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
+    r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?"
 )
 _PATTERNS: dict[Platform, Callable[[str], object]] = {
     "moodle": _MOODLE.fullmatch,
@@ -45,6 +45,10 @@ class Upload:
     """When the platform took it in. It has no UTC offset if the platform gave none."""
     zone: str = ""
     """The abbreviation of that time's zone, if the platform gave one."""
+    timed_by: TimeSource = ""
+    uploaded: str = ""
+    """The zip's date on the newest of the student's files."""
+    draft: bool = False
     guessed_from: str = ""
     """An entry whose name could also be read as someone else's."""
 
@@ -112,14 +116,16 @@ def _platform(items: Items, depth: int) -> Platform | None:
         if platform == "canvas":
             # Its pattern is loose enough to fit a folder such as `ana_2026_1_final`.
             names = [n for n in names if n != _stem(n) or not _is_container(items[n], depth)]
+        elif platform == "blackboard":
+            names = blackboard.its_own(names)
         if names and 2 * len(names) >= len(items):
             return platform
     return None
 
 
 def _packed_at(held: Iterable[Entry], depth: int) -> str:
-    """When the download's zip says these were packed. It orders downloads, and is no timestamp:
-    it has no zone, and Moodle puts the time of the download there."""
+    """When the download's zip says these were packed. It orders downloads, and may be no
+    timestamp: it has no zone, and an older Moodle puts the time of the download there."""
     ours = (e for e in held if e.zipped_from is not None and e.zipped_from <= depth)
     return max((entry.modified[0] for entry in ours), default="")
 
@@ -134,6 +140,8 @@ def _moodle(items: Items, depth: int) -> list[Upload]:
             upload = uploads.setdefault(student, Upload(student, name=name, folder=folder))
             upload.add(held, depth, found["file"])
             upload.order = max(upload.order, _packed_at(held, depth))
+            if found["kind"] == "file":  # Online text is always dated by the download.
+                upload.uploaded = max(upload.uploaded, _packed_at(held, depth))
     return list(uploads.values())
 
 

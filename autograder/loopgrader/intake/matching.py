@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from loopgrader.gradebook.classlist import NUMBER, Student
+from loopgrader.gradebook.classlist import NUMBER, Origin, Student
 from loopgrader.submissions.people import Person, compared, may_agree, spellings, words_of
 
 
@@ -41,6 +41,18 @@ class Index:
             if student.by_assignment(NUMBER).get(unit) == person.participant
         ]
 
+    def of_folder(self, name: str, assignment: str) -> Student | None:
+        """A folder may be named after anything, but `Ana` and `ana` are two students' folders."""
+        found = self._find("key", [compared(name)])
+        numbered = [s for s, _unit in self._numbered(Person(participant=name), assignment)]
+        choices = (
+            [s for s in found if Origin("folders", name) in s.work.values()],
+            [self._students[name]] if name in self._students else [],
+            numbered,
+            [s for s in found if compared(name) in {key for k, key in s.keys if k != "folder"}],
+        )
+        return next((students[0] for students in choices if len(students) == 1), None)
+
     def holders(self, person: Person, assignment: str) -> list[tuple[Student, str]]:
         """Whose folder holds the work that Moodle gave this number, and for which assignment."""
         return [(s, unit) for s, unit in self._numbered(person, assignment) if unit in s.work]
@@ -49,7 +61,9 @@ class Index:
         """A site gives out each number once, so with the name it also tells the assignment."""
         for student in self._find("number", [person.participant]):
             for unit, number in student.numbers.items():
-                is_meant = unit == assignment if assignment else may_agree(student.name, person.name)
+                is_meant = (
+                    unit == assignment if assignment else may_agree(student.name, person.name)
+                )
                 if number == person.participant and is_meant:
                     yield student, unit
 
@@ -65,7 +79,7 @@ class Index:
         ]
 
     def by_number(self, person: Person, assignment: str) -> Student | None:
-        """The student whose id is this person's number on the platform, if nothing is against it."""
+        """The student whose id is this person's number, if nothing is against it."""
         number = person.participant or person.keys.get("canvas", "")
         student = self._students.get(number)
         if student is None or differs(student, person, assignment):
@@ -90,6 +104,8 @@ def _shares_a_key(student: Student, person: Person) -> bool:
 def differs(student: Student, person: Person, assignment: str = "") -> bool:
     """Whether they have different keys of one kind, or different numbers in this assignment."""
     own, number = student.keys, student.numbers.get(assignment)
+    if list(student.numbers.values()).count(number or "") > 1:
+        number = None  # It came along with an exercise that moved here from another assignment.
     kinds = {kind for kind, _key in own} - {"folder"}
     return bool(person.participant and number not in (None, person.participant)) or any(
         kind in kinds and (kind, compared(key)) not in own for kind, key in person.keys.items()

@@ -1,6 +1,7 @@
 """The people in a roster, a Moodle worksheet or a Canvas gradebook, and when they handed in."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -53,7 +54,9 @@ _TITLES = {bare(title) for titles in (*_KEYS.values(), _FULL, _NAME, _LAST) for 
 _LONGEST = 120
 
 
-def read_people(path: Path, *, with_times: bool = False, day_first: bool | None = None) -> list[Listed]:
+def read_people(
+    path: Path, *, with_times: bool = False, day_first: bool | None = None
+) -> list[Listed]:
     table = read_table(path, _known_titles)
     if table is None:
         raise UserError(
@@ -69,17 +72,31 @@ def read_people(path: Path, *, with_times: bool = False, day_first: bool | None 
         if (person := columns.person(row)) is None:
             continue
         marks = moodle_marks(row[columns.status])
-        listed = Listed(person, f"{table.name}, line {row.line}", row[columns.team], times.get(row.line, ""), *marks)
+        listed = Listed(
+            person,
+            f"{table.name}, line {row.line}",
+            row[columns.team],
+            times.get(row.line, ""),
+            *marks,
+        )
         earlier = [seen.setdefault(key, listed) for key in _singling_out(person)]
         if all(other is listed for other in earlier):
             rows.append(listed)
-        elif other := next((o for o in earlier if (o.person, o.submitted) != (person, listed.submitted)), None):
+        elif other := next(
+            (o for o in earlier if (o.person, o.submitted) != (person, listed.submitted)), None
+        ):
             raise UserError(
                 f"{listed.where} has the same id or address as {other.where.rpartition(', ')[2]}, "
                 "and differs from it. Correct one, or delete it."
             )
     if not rows:
         raise UserError(f"{path.name} lists nobody under its header.")
+    bare_ids = [r for r in rows if not r.person.name and r.person.keys.keys() == {"id"}]
+    if 0 < len(bare_ids) <= len(rows) / 2:
+        raise UserError(
+            f"{bare_ids[0].where}: {bare_ids[0].person.keys['id']!r} has no name or address, unlike "
+            "most rows. Add one or, if it is a note or a total, delete the row."
+        )
     return rows
 
 
@@ -125,9 +142,9 @@ class _Columns:
         if list(map(bare, row.cells)) == list(map(bare, self._table.header.cells)):
             return None  # Two lists were pasted together.
         first, last = row[self._first], " ".join(row[column] for column in self._last)
-        first, last = " ".join(first.split()), " ".join(last.split())
         if row[self._full] and not (first and last):
             first, last = split_name(row[self._full])
+        first, last = (unicodedata.normalize("NFC", " ".join(n.split())) for n in (first, last))
         keys = {k: self._key(row, k) for k, column in self._keys.items() if row[column].strip("-")}
         number = re.fullmatch(r"\D*(\d+)", whole_number(row[self._participant]))
         if self._is_canvas and ("canvas" not in keys or bare(first + last) in _NOBODY):

@@ -5,7 +5,9 @@ import io
 from collections.abc import Iterable
 from pathlib import Path
 
+from loopgrader.gradebook.classlist import Student
 from loopgrader.gradebook.scores import StudentScore
+from loopgrader.gradebook.totals import Term
 from loopgrader.sheets.platforms import is_sheet
 from looplab.errors import UserError
 from looplab.syllabus import Assignment
@@ -13,17 +15,39 @@ from looplab.syllabus import Assignment
 _FIRST_TITLE = "student_id"
 
 
-def results_csv(assignment: Assignment, scores: Iterable[StudentScore]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([_FIRST_TITLE, "status", "score", "max_score", *assignment.exercises])
+def results_csv(
+    assignment: Assignment, scores: Iterable[StudentScore], names: bool = False
+) -> bytes:
+    rows = []
     for student in scores:
         exercises = (student.exercises[exercise] for exercise in assignment.exercises)
         # A missing exercise counts 0 only in a score that can be trusted.
         parts = (e.score if "graded" in (e.status, student.status) else None for e in exercises)
-        numbers = map(_number, (student.score, student.max_score, *parts))
-        writer.writerow([_as_text(student.id), student.status, *numbers])
-    return text.getvalue().encode("utf-8", errors="replace")
+        rows.append((student, student.status, [student.score, student.max_score, *parts]))
+    return _csv(assignment.exercises, rows, names)
+
+
+def totals_csv(term: Term, names: bool = False) -> bytes:
+    most = sum(term.worth.values())
+    rows = [(t.student, t.status, [t.score, most, *t.scores.values()]) for t in term.totals]
+    return _csv(term.worth, rows, names)
+
+
+def _csv(
+    columns: Iterable[str],
+    rows: Iterable[tuple[StudentScore | Student, str, list[float | None]]],
+    names: bool,
+) -> bytes:
+    text, details = io.StringIO(), ("last_name", "first_name", "email") if names else ()
+    writer = csv.writer(text)
+    writer.writerow(
+        [_FIRST_TITLE, *details, "status", "score", "max_score", *map(_as_text, columns)]
+    )
+    for student, status, numbers in rows:
+        texts = (student.id, *(getattr(student, detail) for detail in details))
+        writer.writerow([*map(_as_text, texts), status, *map(_number, numbers)])
+    # Without the mark, Excel garbles the accents in names.
+    return text.getvalue().encode("utf-8-sig" if names else "utf-8", errors="replace")
 
 
 def refuse_to_replace(output: Path, template: Path | None) -> None:
@@ -35,7 +59,7 @@ def refuse_to_replace(output: Path, template: Path | None) -> None:
     if template and output.samefile(template):
         raise UserError(f"{output} is the sheet itself. Give -o another name for the filled copy.")
     with output.open("rb") as file:
-        is_earlier_export = file.read(len(_FIRST_TITLE)) == _FIRST_TITLE.encode()
+        is_earlier_export = _FIRST_TITLE.encode() in file.read(len(_FIRST_TITLE) + 3)
     if (
         output.suffix.lower() not in (".csv", ".tsv")
         and not is_earlier_export

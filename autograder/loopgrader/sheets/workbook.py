@@ -24,7 +24,10 @@ def sheets_as_csv(name: str, data: bytes, most_cells: int) -> dict[str, str]:
     from openpyxl import load_workbook
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED:
+        if (
+            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            > MAX_UNPACKED
+        ):
             raise UserError(f"{name} unpacks to over the limit of {MAX_UNPACKED // 2**20} MB.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)

@@ -87,7 +87,9 @@ def _year_first(date: re.Match[str], day_first: bool | None) -> str:
     first, second = int(date[1]), int(date[3])
     if day_first is None and first != second and max(first, second) <= 12:
         raise UnclearOrder("could have the day or the month first")
-    day, month = (first, second) if day_first or (day_first is None and first > 12) else (second, first)
+    day, month = (
+        (first, second) if day_first or (day_first is None and first > 12) else (second, first)
+    )
     if month > 12:
         raise UnclearTime(f"has no month {month}")
     return f"{'20' * (len(date[4]) == 2)}{date[4]}-{month:02}-{day:02}"
@@ -126,7 +128,10 @@ def _parsed(text: str) -> tuple[datetime, str]:
         raise UnclearTime("is no date and time that exists") from None
     if one != other:
         raise UnclearTime("lacks the year, the month or the day")
-    if {_vocabulary().weekday(word) for word in re.findall(r"[A-Za-z]+", text)} - {None, one.weekday()}:
+    if {_vocabulary().weekday(word) for word in re.findall(r"[A-Za-z]+", text)} - {
+        None,
+        one.weekday(),
+    }:
         raise UnclearTime(f"names the wrong weekday: {one:%Y-%m-%d} is a {one:%A}")
     return one, abbreviations[-1]
 

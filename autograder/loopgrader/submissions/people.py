@@ -57,6 +57,10 @@ def words_of(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", re.sub(r"['’`]", "", fold(name))))
 
 
+def run_together(name: str) -> str:
+    return "".join(words_of(name))
+
+
 def spellings(name: str) -> set[str]:
     """Its words run together, from each one round: Canvas writes Sample One as `onesample`."""
     words = words_of(name)[:12]

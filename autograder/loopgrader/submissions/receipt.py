@@ -88,5 +88,9 @@ def read_receipt(submission: Path) -> Receipt | None:
         raise UserError(f"{path} is damaged. Delete it and import again.") from error
 
 
+def receipt_json(receipt: Receipt) -> bytes:
+    return _JSON.dump_json(receipt, indent=2) + b"\n"
+
+
 def write_receipt(submission: Path, receipt: Receipt) -> None:
-    write_whole(submission / RECEIPT, _JSON.dump_json(receipt, indent=2) + b"\n")
+    write_whole(submission / RECEIPT, receipt_json(receipt))

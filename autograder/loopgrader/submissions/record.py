@@ -61,7 +61,7 @@ class NotebookRecord:
     def part_score(self, part: str) -> float | None:
         if self.score is None:
             return None
-        return sum(result.score for result in self.results if result.part == part)
+        return round(sum(result.score for result in self.results if result.part == part), 6)
 
 
 @dataclass(frozen=True)
@@ -99,9 +99,13 @@ def _json() -> TypeAdapter[Record]:
     return TypeAdapter(Record)
 
 
-def write_record(autograded: Path, record: Record) -> None:
+def record_json(record: Record) -> bytes:
     # A student's tool call may hold what JSON cannot.
-    write_whole(autograded / RECORD, _json().dump_json(record, fallback=repr))
+    return _json().dump_json(record, fallback=repr)
+
+
+def write_record(autograded: Path, record: Record) -> None:
+    write_whole(autograded / RECORD, record_json(record))
 
 
 def read_record(autograded: Path) -> Record | None:

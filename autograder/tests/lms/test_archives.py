@@ -1,7 +1,6 @@
 """A hostile or oversized download is refused whole; one student's damaged zip is only listed."""
 
 import random
-import shutil
 import struct
 import sys
 import tracemalloc
@@ -10,9 +9,10 @@ import zipfile
 import pytest
 from support.downloads import FIRST, attempt, moodle, saved_folder, saved_zip, snapshot, zipped
 
-from loopgrader.intake import archives, importing
+from loopgrader.intake import archives
 from loopgrader.intake.archives import MB, Walk
 from loopgrader.intake.importing import import_download
+from loopgrader.journal import Journal
 from looplab.errors import UserError
 
 
@@ -131,7 +131,7 @@ def test_what_is_no_download_is_named(course, tmp_path):
         import_download(course, "unit1", course.root)
 
 
-@pytest.mark.parametrize("failing_step", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("failing_step", [2, 5, 6])
 def test_a_failure_midway_takes_everything_back(course, tmp_path, monkeypatch, failing_step):
     first = {moodle(101, FIRST): attempt(course, 1)}
     import_download(course, "unit1", saved_zip(tmp_path / "d.zip", first))
@@ -145,8 +145,8 @@ def test_a_failure_midway_takes_everything_back(course, tmp_path, monkeypatch, f
 
         return run
 
-    monkeypatch.setattr(shutil, "move", failing(shutil.move))
-    monkeypatch.setattr(importing, "_enrol", failing(importing._enrol))
+    monkeypatch.setattr(Journal, "write", failing(Journal.write))
+    monkeypatch.setattr(Journal, "commit_stamped", failing(Journal.commit_stamped))
     second = {moodle(n, FIRST): attempt(course, 2) for n in (101, 102)}
     with pytest.raises(KeyboardInterrupt):
         import_download(course, "unit1", saved_zip(tmp_path / "d.zip", second))

@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from support.downloads import FIRST, attempt, moodle, saved_folder, saved_zip, snapshot, zipped
 
 from loopgrader.intake.importing import import_download
-from loopgrader.submissions.timestamps import find_zone
+from loopgrader.submissions.dates import find_zone
 from looplab.errors import UserError
 
 NAMES = {

@@ -100,7 +100,7 @@ def test_blackboard_with_a_late_second_attempt(course, uploads, tmp_path):
         config.write('\nc.LateSubmissionPlugin.penalty_method = "zero"\n')
     with course.gradebook() as gradebook:
         gradebook.update_or_create_assignment("unit1", duedate="2026-12-14 23:00:00 UTC")
-    # In Madrid the deadline is midnight: only the second attempt of student 102 misses it.
+    # In Madrid the deadline is midnight: the second attempt of 102 misses it, and costs nothing.
     files = {f"Unit 1_{n}_attempt_2026-12-14-23-30-00_{name}": data for n, name, data in uploads}
     files["Unit 1_101_attempt_2026-12-01-09-00-00_a.ipynb"] = starter(course)
     files["Unit 1_102_attempt_2026-12-15-00-30-00_a.ipynb"] = uploads[1][2]
@@ -109,7 +109,7 @@ def test_blackboard_with_a_late_second_attempt(course, uploads, tmp_path):
     with (course.root / "grades.csv").open(encoding="utf-8", newline="") as file:
         rows = {row["student_id"]: (row["status"], row["score"]) for row in csv.DictReader(file)}
     assert b"105,no_notebook,,60,,,,,,\r\n" in (course.root / "grades.csv").read_bytes()
-    assert rows == {"101": ("graded", "20"), "102": ("graded", "0"), "103": ("graded", "0")} | {
+    assert rows == {"101": ("graded", "20"), "102": ("graded", "10"), "103": ("graded", "0")} | {
         student: (status, "") for student, status in STATUSES.items()
     }
 

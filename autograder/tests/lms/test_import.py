@@ -61,6 +61,17 @@ def test_layouts_are_recognised_without_settings(course, tmp_path, pattern, plat
     assert placed(course) == dict(zip(ids.split(), files.values(), strict=True))
 
 
+@pytest.mark.parametrize(("receipts", "platform"), [(True, "blackboard"), (False, "folders")])
+def test_blackboard_in_another_language_is_known_by_its_receipts(
+    course, tmp_path, receipts, platform
+):
+    heads = [f"unit1_user{n}_poging_2026-12-14-09-05-00" for n in (1, 2)]
+    files = {f"{head}{'_' if receipts else '/'}a.ipynb": attempt(course, 1) for head in heads}
+    files |= {f"{head}.txt": "" for head in heads if receipts}
+    outcome = import_download(course, "unit1", saved_zip(tmp_path / "d.zip", files))
+    assert outcome.platform == platform
+
+
 @pytest.mark.parametrize(
     "name", ["ana/a.ipynb", "ana/course/unit1/a.ipynb", "submitted/ana/unit1/a.ipynb"]
 )

@@ -62,3 +62,17 @@ def snapshot(folder):
 
 def loopgrader(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def worksheet(path, *rows, group=False):
+    """Moodle's. Each row: the number, the name, the address, and then a time and a status."""
+    lines = [
+        "Identifier,Full name,Email address,Last modified (submission),Status,Grade,"
+        f"Maximum grade,Last modified (grade){',Group' * group}"
+    ]
+    for number, name, email, *rest in rows:
+        time, status = [*rest, *["-", "Submitted for grading"][len(rest) :]][:2]
+        team = f",{rest[2]}" if group else ""
+        lines.append(f'Participant {number},"{name}",{email},"{time}",{status},,100.00,-{team}')
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
