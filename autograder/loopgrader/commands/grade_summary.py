@@ -38,7 +38,7 @@ def summary(
         "Repaired, with the submitted files left as they are": _repairs(regraded),
         "Lower than before": (line for student in students for line in _drops(student, outcome)),
         "Worth a look": (line for student in students for line in _remarks(student, outcome)),
-        "Faults of a check or of the grader": _faults(outcome.errors),
+        "Faults of a check or of the grader": _faults(outcome.errors, scores),
         "Needs attention, and has no score": _problems(students, outcome),
         "Written again, to match": iter(outcome.rewritten),
     }
@@ -126,7 +126,11 @@ def _details(student: StudentScore) -> str:
     return f", {' '.join(causes)}" if (causes := causes_of(student)) else ""
 
 
-def _faults(errors: Mapping[str, BaseException]) -> Iterator[str]:
+def _faults(
+    errors: Mapping[str, BaseException], scores: Mapping[str, StudentScore]
+) -> Iterator[str]:
     for where, error in errors.items():
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        yield f"{where}: {repr(error)[:200]} at {frame.filename}:{frame.lineno}"
+        student, _, exercise = where.rpartition("/")
+        who = scores[student].label if student in scores else student
+        yield f"{who}/{exercise}: {repr(error)[:200]} at {frame.filename}:{frame.lineno}"

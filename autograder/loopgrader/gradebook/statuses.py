@@ -46,7 +46,7 @@ STATUSES = {
     "bad_timestamp": f"timestamp.txt is unclear. Write it like {EXAMPLE}.",
     "time_unknown": (
         "Late work has a penalty, and nothing says when this came. Import the download again with "
-        f"--sheet, or put a timestamp.txt like {EXAMPLE} beside the work."
+        f"--sheet and --timezone, or put a timestamp.txt like {EXAMPLE} beside the work."
     ),
     "draft": (
         "Moodle has it as a draft that was not submitted. Import again once it is, or with "

@@ -18,8 +18,13 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def with_attempt(history: list[Attempt], new: Attempt, retime: bool) -> list[Attempt]:
-    """`new` in its place by age. Where age cannot be told, what is imported later is newer."""
+def with_attempt(
+    history: list[Attempt], new: Attempt, retime: bool, is_listed: bool
+) -> list[Attempt]:
+    """`new` in its place by age. Where age cannot be told, what is imported later is newer.
+
+    Only a sheet, in which it `is_listed`, tells whether it is a draft.
+    """
     seen = next((attempt for attempt in history if attempt.id == new.id), None)
     if not seen and (twin := next((a for a in history[::-1] if _is_twin(a, new, history)), None)):
         if _trust(twin) > _trust(new):
@@ -30,7 +35,7 @@ def with_attempt(history: list[Attempt], new: Attempt, retime: bool) -> list[Att
             seen,
             timestamp=new.timestamp if retime else seen.timestamp,
             clock=new.clock if retime else seen.clock,
-            draft=new.draft and seen.draft,
+            draft=new.draft if is_listed else seen.draft,
             timed_by=max(seen, new, key=_trust).timed_by,
             other_files=sorted({*seen.other_files, *new.other_files}),
             untouched=new.untouched,

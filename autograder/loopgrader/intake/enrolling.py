@@ -5,7 +5,7 @@ It is all worked out in memory first. `save` then changes the folders and the gr
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
@@ -43,6 +43,8 @@ class Enrolment:
         self.outcome = Enrolled(had_roster=any(s.aliases for s in self.known.students.values()))
 
     def take_rows(self, rows: Sequence[Listed]) -> list[Student]:
+        # A team's work comes under the group's number, which may also be some participant's.
+        rows = [replace(r, person=replace(r.person, participant="")) if r.team else r for r in rows]
         students = self.identify([row.person for row in rows])
         seen: dict[Student, Listed] = {}
         for row, student in zip(rows, students, strict=True):

@@ -23,7 +23,13 @@ from loopgrader.intake.enrolling import Enrolled, Enrolment
 from loopgrader.intake.layouts import Upload, is_receipt, recognise
 from loopgrader.intake.owners import Owner, find_owners
 from loopgrader.intake.sorting import Fate, Sorted, Sorter, stray
-from loopgrader.intake.times import clock_change, doubts_about, time_by_sheet, time_by_zip
+from loopgrader.intake.times import (
+    clock_change,
+    doubts_about,
+    is_of_other_files,
+    time_by_sheet,
+    time_by_zip,
+)
 from loopgrader.journal import Journal
 from loopgrader.submissions.history import counted, winners
 from loopgrader.submissions.people import Listed
@@ -33,6 +39,7 @@ from looplab.errors import UserError
 from looplab.text import decoded
 
 _RECEIPT_LENGTH = 2000
+_OUTDATED = "has other files than before under the same time. Download the worksheet again"
 _DRAFT = "a draft; the work that was submitted before stays"
 
 
@@ -168,6 +175,8 @@ class _Import:
         for upload in uploads:
             found.append(self.sorter.sort(upload.entries, held))
             held += (self.sorter.spool / found[-1].digests[file] for file in found[-1].parts_left)
+        if is_outdated := is_of_other_files(history, last, found[-1].digests):
+            last.submitted, last.timed_by = "", "nothing"
         attempts = list(map(self._attempt, uploads, found))
         if old and last.draft and any(a.timed_by == "sheet" and not a.draft for a in history):
             self.outcome.fates += [Fate(entry, "notable", _DRAFT) for entry in last.entries]
@@ -176,7 +185,7 @@ class _Import:
             )
             return
         for attempt in attempts:
-            history = with_attempt(history, attempt, retime=self.zone is not None)
+            history = with_attempt(history, attempt, self.zone is not None, bool(owner.row))
         known = old or Receipt(platform, last.platform_id)
         # A late notebook that came by mail must not erase what the platform said of the student.
         if platform != "folders":
@@ -189,6 +198,7 @@ class _Import:
         shelf.record(old, receipt)
         change = "new" if not old else "updated" if placed or receipt != old else "unchanged"
         notes = [*_notes(owner, receipt, attempts[-1]), *self._doubts(owner, uploads, receipt)]
+        notes += [_OUTDATED] * is_outdated
         self.outcome.students.append(
             Imported(student, receipt, change, notes, owner.student.label, placed)
         )

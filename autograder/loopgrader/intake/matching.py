@@ -93,10 +93,10 @@ class Index:
 def _shares_a_key(student: Student, person: Person) -> bool:
     own = student.keys | (set() if student.has_a_platforms_id else {("id", compared(student.id))})
     theirs = {(kind, compared(key)) for kind, key in person.keys.items()}
-    if own & theirs:
+    shared = {key for _, key in own} & {key for _, key in theirs}
+    if own & theirs or any("@" in key for key in shared):
         return True
     # One system's username is another's id. But two systems may give out the same number.
-    shared = {key for _, key in own} & {key for _, key in theirs}
     is_named_alike = may_agree(student.name, person.name)
     return not differs(student, person) and any(is_named_alike or not k.isdigit() for k in shared)
 

@@ -26,7 +26,7 @@ def find_owners(
     """By the id that the download gives."""
     names = {upload.platform_id: upload.name for upload in sorted(uploads, key=lambda u: u.name)}
     listed = dict(zip(enrolment.take_rows(rows), rows, strict=True))
-    numbered = {row.person.participant: student for student, row in listed.items()}
+    numbered = {row.person.participant: student for student, row in listed.items() if not row.team}
     members: dict[tuple[str, ...], list[Student]] = defaultdict(list)
     for student, row in listed.items():
         members[words_of(row.team)] += [student] if row.team and platform == "moodle" else []

@@ -11,7 +11,7 @@ from loopgrader.intake.layouts import Upload
 from loopgrader.journal import Journal
 from loopgrader.submissions.dates import Written
 from loopgrader.submissions.people import Listed
-from loopgrader.submissions.receipt import Platform, read_receipt
+from loopgrader.submissions.receipt import Attempt, Platform, read_receipt
 from loopgrader.submissions.timestamps import settle, utc_of
 
 _LONGEST_PACKING = timedelta(minutes=30)
@@ -41,6 +41,13 @@ def time_by_sheet(upload: Upload, row: Listed, platform: Platform) -> None:
     upload.draft = row.draft
     if row.submitted and (platform == "moodle" or not upload.submitted):
         upload.submitted, upload.timed_by = row.submitted, "sheet"
+
+
+def is_of_other_files(history: list[Attempt], upload: Upload, digests: dict[str, str]) -> bool:
+    """Whether the sheet's time is that of another download, so that the sheet is out of date."""
+    timed = [a for a in history if (a.clock or a.timestamp)[:19] == upload.submitted[:19]]
+    is_other = [a.order != upload.order and a.digests != digests for a in timed]
+    return upload.timed_by == "sheet" and bool(timed) and all(is_other)
 
 
 def doubts_about(

@@ -92,12 +92,12 @@ class _Matcher:
                 self._by_id[receipt.platform_id].append(student)
             else:
                 own = aliases.get(student.id, ())
-                names = [student.email, *(key for kind, key in own if kind != "canvas")]
+                names = [student.email, *(k for kind, k in own if kind not in ("canvas", "folder"))]
                 ids = {key for kind, key in own if kind == sheet.platform}
-                if receipt.platform in ("folders", "blackboard"):
-                    # A name that is one student's id and another's login could be either's.
-                    ids = ids or ids_called[_key(receipt.platform_id)]
                 ids = ids or {row for name in names for row in logins[_key(name)]}
+                if not ids and receipt.platform in ("folders", "blackboard"):
+                    # A name that is one student's id and another's login could be either's.
+                    ids = ids_called[_key(receipt.platform_id)]
                 if len(ids) == 1:
                     self._by_id[min(ids)].append(student)
 

@@ -94,8 +94,8 @@ def read_people(
     bare_ids = [r for r in rows if not r.person.name and r.person.keys.keys() == {"id"}]
     if 0 < len(bare_ids) <= len(rows) / 2:
         raise UserError(
-            f"{bare_ids[0].where}: {bare_ids[0].person.keys['id']!r} has no name or address, unlike "
-            "most rows. Add one or, if it is a note or a total, delete the row."
+            f"{bare_ids[0].where}: {bare_ids[0].person.keys['id']!r} has no name or address, "
+            "unlike most rows. Add one or, if it is a note or a total, delete the row."
         )
     return rows
 

@@ -138,6 +138,7 @@ def test_zero_is_a_grade_and_extra_credit_fits_the_platform(export):
     students = [student("101", 0), student("102", 66)]
     assert export(ENGLISH, students).text == sheet_with(ENGLISH, "0.00", "100.00")
     assert export(CANVAS, students).text == sheet_with(CANVAS, "0.00", "27.50")
+    assert [seat.id for seat in export(ENGLISH, students).zeros] == ["101"]
 
 
 def test_a_spanish_regrade_says_which_box_to_tick(export):
@@ -153,6 +154,11 @@ def test_folders_match_by_login_or_email_unless_that_is_ambiguous(export):
     assert twice.reasons["101"] == "matches several submissions (one, 101)"
     crossed = export(CANVAS.replace("three", "102"), [student("101", 60), student("102", 60)])
     assert (len(crossed.grades), [absent.id for absent in crossed.absent]) == (1, ["102"])
+
+
+def test_an_address_comes_before_a_number_that_may_be_someone_elses(export):
+    filled = export(ENGLISH, [student("101", 60, email="two@example.org")])
+    assert filled.text == sheet_with(ENGLISH, "", "100.00")
 
 
 def test_a_teams_grade_goes_to_its_members_and_not_to_whoever_has_its_number(export):

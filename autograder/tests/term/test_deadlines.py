@@ -2,7 +2,9 @@
 
 import zipfile
 
+import httpx
 import pytest
+from support.browser import jupyter_server
 from support.downloads import moodle, saved_zip, worksheet
 from support.graded import Page
 from support.submissions import EXERCISE, FILE, GRADE, UNIT, Draft, command, hand_in
@@ -170,6 +172,25 @@ def test_moodles_times_and_drafts_come_from_the_worksheet(small, tmp_path):
     assert scores(small) == {"101": 10, "102": 10, "103": 10}
 
 
+def test_each_download_keeps_its_own_worksheets_time(small, tmp_path):
+    def bring(day, draft, *row):
+        files = {moodle(101, FILE): bytes(draft)}
+        download = saved_zip(tmp_path / "d.zip", files, when=(2030, 3, day, 20, 0, 0))
+        sheet = worksheet(tmp_path / "s.csv", (101, "Sample One", "a@x.org", *row))
+        return succeed(small, "import", UNIT, download, "--sheet", sheet)
+
+    due(small, NOON, "--per-day", "10")
+    bring(1, Draft(small).undo("final_answer"), "2030-03-01 09:00")
+    assert "a draft; the work" in bring(2, Draft(small, None), "2030-03-02 08:00", "Draft")
+    assert "Download the worksheet again" in bring(3, Draft(small), "2030-03-01 09:00")
+    succeed(small, *GRADE)
+    assert scores(small) == {"a@x.org": "time_unknown"}
+    bring(3, Draft(small), "2030-03-02 09:00")
+    bring(5, Draft(small), "2030-03-05 09:00")
+    succeed(small, *GRADE)
+    assert scores(small) == {"a@x.org": 9}
+
+
 def test_a_current_moodles_zip_has_each_files_time(small, tmp_path):
     work = {
         zipfile.ZipInfo(moodle(n, FILE, f"Sample {n}"), (2030, 3, n, 20, 0, 0)): bytes(Draft(small))
@@ -194,3 +215,21 @@ def test_stock_autograde_gives_the_same_penalty(small):
     hand_in(small, "ana", b"2030-03-04 12:20:00 UTC", "timestamp.txt")
     command(small, "nbgrader", "autograde", UNIT)
     assert scores(small) == {"ana": 8}
+
+
+@pytest.mark.slow
+def test_what_formgrader_saves_changes_the_stored_penalty(graded, tmp_path):
+    due(graded, NOON, "--per-day", "10")
+    with graded.gradebook() as gradebook:
+        grade = gradebook.find_grade("final", EXERCISE, UNIT, "ben").id
+    date = {"duedate_notimezone": "2030-02-28T12:00", "duedate_timezone": "+0000"}
+    with (
+        jupyter_server(graded.root, tmp_path / "home") as server,
+        httpx.Client(timeout=120, trust_env=False) as web,
+    ):
+        for path, body, score in (
+            (f"grade/{grade}", {"manual_score": 2}, 9),
+            (f"assignment/{UNIT}", date, 8),
+        ):
+            web.put(server.url(f"formgrader/api/{path}"), json=body).raise_for_status()
+            assert scores(graded)["ben"] == score

@@ -204,7 +204,7 @@ def a_deadline(course):
 
 def state(root):
     with closing(sqlite3.connect(root / "gradebook.db")) as database:
-        rows = sorted(database.iterdump())
+        rows = sorted(line for line in database.iterdump() if line.startswith("INSERT"))
     files = {
         n: v
         for n, v in snapshot(root).items()
