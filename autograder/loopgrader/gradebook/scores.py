@@ -1,6 +1,6 @@
 """Every student's score for an assignment, with a status that says whether to trust it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
@@ -93,16 +93,17 @@ def load_scores(
     """
     course.assignment(assignment)
     with course.gradebook() as gradebook:
-        return read_scores(course, Ledger(gradebook, assignment), students)
+        return {s.id: s for s in read_scores(course, Ledger(gradebook, assignment), students)}
 
 
 def read_scores(
     course: Course, ledger: Ledger, students: Collection[str] | None = None
-) -> dict[str, StudentScore]:
+) -> Iterator[StudentScore]:
+    """One at a time: a class's records, all held at once, keep the garbage collector busy."""
     reader = _Reader(course, ledger, students)
     everyone = {*reader.roster, *course.students_with_work()}
     wanted = everyone if students is None else everyone & set(students)
-    return {student: reader.score(student) for student in sorted(wanted)}
+    return map(reader.score, sorted(wanted))
 
 
 class _Reader:

@@ -54,15 +54,13 @@ class Term:
 def load_term(course: Course, missing_as_zero: bool = False) -> Term:
     with course.gradebook() as gradebook:
         known = ClassList(course, gradebook)
-        # One assignment's records at a time, since a term's would not fit a laptop's memory.
-        results, worth, assumed = {}, {}, 0
-        for unit in course.syllabus.assignments:
-            ledger = Ledger(gradebook, unit)
-            scores = read_scores(course, ledger).values()
-            results[unit] = {student.id: (student.status, student.score) for student in scores}
-            worth[unit] = max((student.max_score for student in scores), default=0)
-            assumed += sum(student.timing.is_assumed for student in scores)
-            del scores
+        results: dict[str, dict[str, tuple[str, float | None]]] = {}
+        worth, assumed = dict.fromkeys(course.syllabus.assignments, 0.0), 0
+        for unit in worth:
+            results[unit] = {}
+            for one in read_scores(course, Ledger(gradebook, unit)):
+                results[unit][one.id], worth[unit] = (one.status, one.score), one.max_score
+                assumed += one.timing.is_assumed
     unclear = {student for group in known.unclear() for student in group}
     teams = {t for student in known.students.values() for t in student.by_assignment(TEAM).values()}
     totals = []

@@ -60,7 +60,7 @@ def _apply(
         known = ClassList(course, gradebook).find(request.student, assignment)
         student = known.by_assignment(TEAM).get(assignment, known.id)
     students = [student] if student else None
-    before = {s.id: _shown(s) for s in read_scores(course, ledger, students).values()}
+    before = {s.label: _shown(s) for s in read_scores(course, ledger, students)}
     if student:
         set_extension(ledger, student, _extension(request.when or _NONE, old))
     elif request != Request():
@@ -71,17 +71,14 @@ def _apply(
     if policy.terms.grace or policy.terms.per_day is not None:
         add_to_settings(course, journal)
     store_penalties(course, ledger, policy, students)
-    scores, roster = read_scores(course, ledger, students).values(), ledger.students()
+    after = {s.label: _shown(s) for s in read_scores(course, ledger, students)}
+    roster = ledger.students()
     return Schedule(
         policy,
         [(label_of(roster[name]), until) for name, until in own_deadlines(ledger).items()],
-        [
-            f"{s.label}: from {before[s.id]} to {_shown(s)}"
-            for s in scores
-            if before[s.id] != _shown(s)
-        ],
+        [f"{who}: from {before[who]} to {now}" for who, now in after.items() if before[who] != now],
         retimed,
-        sum(s.status == "time_unknown" for s in scores),
+        list(after.values()).count("time_unknown"),
     )
 
 
