@@ -5,6 +5,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from loopgrader.commands.listing import assumed_on_time
 from loopgrader.gradebook.scores import StudentScore
 from loopgrader.gradebook.statuses import STATUSES
 from loopgrader.grading.class_run import BatchOutcome
@@ -23,7 +24,9 @@ def summary(
         f"({_count(outcome.notebooks, 'notebook')}) in {seconds:.1f} s; "
         f"{len(outcome.unchanged)} unchanged."
     ]
-    lines.append(_deadline(outcome))
+    lines.append(outcome.deadline)
+    if assumed := sum(student.timing.is_assumed for student in students):
+        lines.append(assumed_on_time(assumed))
     if totals := [student.score for student in students if student.score is not None]:
         lines.append(
             f"{_count(len(totals), 'score')} out of {students[0].max_score:g}: "
@@ -35,7 +38,7 @@ def summary(
         "Repaired, with the submitted files left as they are": _repairs(regraded),
         "Lower than before": (line for student in students for line in _drops(student, outcome)),
         "Worth a look": (line for student in students for line in _remarks(student, outcome)),
-        "Faults of a check or of the grader": _faults(outcome.errors),
+        "Faults of a check or of the grader": _faults(outcome.errors, scores),
         "Needs attention, and has no score": _problems(students, outcome),
         "Written again, to match": iter(outcome.rewritten),
     }
@@ -48,13 +51,6 @@ def summary(
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def _deadline(outcome: BatchOutcome) -> str:
-    """Always said: nbgrader drops an offset such as -05:00 from a due date in silence."""
-    if outcome.due is None:
-        return "No deadline is set, so nothing is late."
-    return f"Deadline used: {outcome.due:%Y-%m-%d %H:%M:%S} UTC."
 
 
 def _drops(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
@@ -91,6 +87,14 @@ def _remarks(student: StudentScore, outcome: BatchOutcome) -> Iterator[str]:
     if student.seconds_late:
         hours = student.seconds_late / 3600
         yield f"{student.label}: {hours:.1f} hours late, with a penalty of {student.late_penalty:g}"
+    if earlier := [name for name, item in student.exercises.items() if item.is_earlier]:
+        yield f"{student.label}: an earlier attempt counts in {', '.join(earlier)}"
+    for rival, _seconds_late in student.timing.rivals:
+        if rival.handed_in is None:
+            yield f"{student.label}: an earlier attempt has no time, and is taken as on time"
+        for name, notebook in rival.notebooks.items():
+            if notebook.score is None:
+                yield f"{student.label}: an earlier {name} has no score: {notebook.status}"
     by_hand = [
         name
         for name, exercise in student.exercises.items()
@@ -122,7 +126,11 @@ def _details(student: StudentScore) -> str:
     return f", {' '.join(causes)}" if (causes := causes_of(student)) else ""
 
 
-def _faults(errors: Mapping[str, BaseException]) -> Iterator[str]:
+def _faults(
+    errors: Mapping[str, BaseException], scores: Mapping[str, StudentScore]
+) -> Iterator[str]:
     for where, error in errors.items():
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        yield f"{where}: {repr(error)[:200]} at {frame.filename}:{frame.lineno}"
+        student, _, exercise = where.rpartition("/")
+        who = scores[student].label if student in scores else student
+        yield f"{who}/{exercise}: {repr(error)[:200]} at {frame.filename}:{frame.lineno}"
