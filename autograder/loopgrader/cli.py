@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from loopgrader.commands.demo import demo
+from loopgrader.commands.due import due
 from loopgrader.commands.export import export
 from loopgrader.commands.feedback import feedback
 from loopgrader.commands.grade import grade
@@ -17,9 +18,13 @@ from loopgrader.commands.gradescope import gradescope
 from loopgrader.commands.handout import handout
 from loopgrader.commands.import_ import import_
 from loopgrader.commands.init import init
+from loopgrader.commands.new import new
 from loopgrader.commands.release import release
 from loopgrader.commands.report import report
+from loopgrader.commands.roster import roster
+from loopgrader.commands.upgrade import upgrade
 from loopgrader.commands.verify import verify
+from loopgrader.commands.version import Version
 from loopgrader.commands.workspace import workspace
 from looplab.errors import UserError
 from looplab.imports import skip_iri_grammar
@@ -45,7 +50,7 @@ app = typer.Typer(
 
 
 @app.callback()
-def main() -> None:
+def main(version: Version = False) -> None:
     """Build, grade and report on the agents course.
 
     Start with `init`, then run the other commands inside the course directory.
@@ -54,7 +59,7 @@ def main() -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Before the class": [init, release, verify, handout, gradescope],
+    "Before the class": [init, new, release, verify, handout, roster, due, gradescope, upgrade],
     "After the deadline": [import_, grade, export, feedback, report],
     "Trying it out": [demo, workspace],
 }

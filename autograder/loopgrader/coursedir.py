@@ -11,7 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from loopgrader.journal import is_unsettled, settle
 from loopgrader.nbgrader_setup import CONFIG, RESTORE, course_directory, open_gradebook
+from loopgrader.plain_settings import plain_settings
 from looplab.errors import UserError
 from looplab.i18n import EDITIONS
 from looplab.syllabus import MANIFEST, Assignment, Syllabus, load_syllabus
@@ -20,6 +22,7 @@ from looplab.text import decoded, printable
 SETTINGS = "loopgrader.toml"
 PAGE = "feedback.html"
 FORMAT = 1
+STRUCTURE = "{nbgrader_step}/{student_id}/{assignment_id}"
 SHARED_FILES = (MANIFEST, "start.ipynb", "handout.md", ".env.example")
 """What every handout carries from the top of the course."""
 
@@ -51,7 +54,11 @@ class Course:
             raise UserError("A newer loopgrader made this course. Upgrade loopgrader to open it.")
         if edition not in EDITIONS:
             raise UserError(f"The edition in {SETTINGS} must be one of: {', '.join(EDITIONS)}.")
-        return cls(root, edition)
+        course = cls(root, edition)
+        if is_unsettled(root):
+            with course.alone():  # It waits for a command at work, or settles a killed one.
+                pass
+        return course
 
     @cached_property
     def syllabus(self) -> Syllabus:
@@ -176,13 +183,17 @@ class Course:
             )
             held = lock.acquire()
         with held:
+            settle(self.root)
             yield
 
     @cached_property
     def _layout(self) -> tuple[str, dict[str, str]]:
         """nbgrader's `directory_structure`, and its name for each step's folder."""
-        if not (self.root / CONFIG).is_file():  # as in a Gradescope bundle
-            return "{nbgrader_step}/{student_id}/{assignment_id}", {s: s for s in get_args(Step)}
+        has_settings = (self.root / CONFIG).is_file()  # A Gradescope bundle has none.
+        if plain := plain_settings(self.root) if has_settings else {"CourseDirectory": {}}:
+            given = plain["CourseDirectory"]
+            names = {step: given.get(f"{step}_directory", step) for step in get_args(Step)}
+            return given.get("directory_structure", STRUCTURE), names
         directory = course_directory(self.root)
         names = {step: getattr(directory, f"{step}_directory") for step in get_args(Step)}
         return directory.directory_structure, names

@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from loopgrader.commit_stamp import has_stamp, new_stamp
 from loopgrader.outline import outline_in, read_outline
 from looplab.disk import digest_of, write_whole
 
@@ -60,6 +61,12 @@ class Journal:
         """The last step. These assignments' outlines will tell whether it was taken."""
         outline = outline_in(gradebook)
         self._log(outlines={name: outline.digest(name) for name in assignments})
+        gradebook.db.commit()
+
+    def commit_stamped(self, gradebook: Any) -> None:
+        """The last step, where no outline changes."""
+        if self._numbers:
+            self._log(stamp=new_stamp(gradebook))
         gradebook.db.commit()
 
     def _prepare(self, path: Path, digest: str) -> None:
@@ -120,6 +127,8 @@ def _settle(root: Path) -> bool:
     if entries and (wanted := entries[-1].get("outlines")):
         outline = read_outline(root)
         entries = [] if all(outline.digest(name) == wanted[name] for name in wanted) else entries
+    if entries and "stamp" in entries[-1] and has_stamp(root, entries[-1]["stamp"]):
+        entries = []
     changes: dict[str, list[dict[str, Any]]] = {}
     for entry in filter(lambda entry: "file" in entry, entries):
         changes.setdefault(entry["file"], []).append(entry)

@@ -53,6 +53,10 @@ def read_settings() -> Settings:
     return Settings(langsmith=langsmith)
 
 
+def is_secret_name(name: str) -> bool:
+    return bool(_SECRET.search(name))
+
+
 def hidden_secrets(read_file: bool) -> dict[str, str | None]:
     """What to put in each variable that may hold a key, whoever the provider is.
 
@@ -63,7 +67,7 @@ def hidden_secrets(read_file: bool) -> dict[str, str | None]:
     return {
         name: "" if name in in_file else None
         for name in (*os.environ, *in_file)
-        if _SECRET.search(name) and name.upper() not in kept
+        if is_secret_name(name) and name.upper() not in kept
         if not name.startswith(("LOOPLAB_", "JUPYTER"))
     }
 

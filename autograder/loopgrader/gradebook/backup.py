@@ -13,6 +13,7 @@ from looplab.errors import UserError
 
 BACKUPS = "backups"
 _ROWS_AT_ONCE = 10_000
+_OTHER_TABLES = ("alembic_version", "loopgrader_")
 
 
 def back_up(root: Path, gradebook: Any) -> Path:
@@ -50,7 +51,7 @@ def _copy_tables(engine: Any, target: Path) -> None:
         table.to_metadata(tables)
     snapshot = engine.connect().execution_options(isolation_level="REPEATABLE READ")
     with snapshot, copy.begin() as written:
-        tables.reflect(snapshot, only=lambda name, _tables: name == "alembic_version")
+        tables.reflect(snapshot, only=lambda name, _tables: name.startswith(_OTHER_TABLES))
         tables.create_all(written)
         for table in tables.sorted_tables:
             for rows in snapshot.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):

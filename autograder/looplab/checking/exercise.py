@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -16,6 +17,8 @@ from looplab.checking.student import Student, Transport
 from looplab.i18n import _
 
 HIDDEN_PART = "hidden"
+WEIGHT = "POINTS_SCALED_BY"
+"""In a file of checks. `loopgrader release` sets it from the `points` in `course.toml`."""
 MAX_EVIDENCE = 600
 MAX_TRACE = 24
 _ENDLESS = ("Runaway", "GraphRecursionError")
@@ -91,10 +94,12 @@ class Exercise:
     def parts(self) -> dict[str, float]:
         """Each test cell's grade id, in order, with its points."""
         names = dict.fromkeys(check.part for check in self.checks)
-        return {part: sum(check.points for check in self.checks_of(part)) for part in names}
+        return {part: round(sum(c.points for c in self.checks_of(part)), 6) for part in names}
 
 
-def load_exercise(checks_file: Path, hidden_file: Path | None = None) -> Exercise:
+def load_exercise(
+    checks_file: Path, hidden_file: Path | None = None, *, as_written: bool = False
+) -> Exercise:
     shown = _run_file(checks_file)
     values = list(vars(shown).values())
     if hidden_file is not None:
@@ -105,7 +110,17 @@ def load_exercise(checks_file: Path, hidden_file: Path | None = None) -> Exercis
         finally:
             del sys.modules["checks"]
     checks = dict.fromkeys(value for value in values if isinstance(value, Check))
-    return Exercise(tuple(checks), getattr(shown, "HINTS", {}))
+    weight = 1 if as_written else getattr(shown, WEIGHT, 1)
+    return Exercise(_weighted(tuple(checks), weight), getattr(shown, "HINTS", {}))
+
+
+def _weighted(checks: tuple[Check, ...], weight: float) -> tuple[Check, ...]:
+    """In hundredths. The running total is what is rounded, so that the whole stays exact."""
+    if weight == 1:
+        return checks
+    totals = [round(total * weight, 2) for total in accumulate(c.points for c in checks)]
+    steps = zip(checks, [0, *totals], totals, strict=False)
+    return tuple(replace(check, points=round(after - before, 2)) for check, before, after in steps)
 
 
 def _run_file(path: Path) -> ModuleType:

@@ -63,7 +63,7 @@ def judge(
         if Obstacle("time") in tries[0].obstacles.values():
             limits, skips = limits.patient(), Skips()
             tries.append(run(limits, skips))
-        is_full = tries[-1].score == sum(exercise.parts.values())
+        is_full = round(tries[-1].score - sum(exercise.parts.values()), 6) == 0
         if not is_full and any(cell.went_on for cell in tries[-1].runs.values()):
             tries.append(run(limits, skips, stop_at_errors=True))
     return max(tries, key=lambda judged: judged.score)

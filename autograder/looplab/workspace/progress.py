@@ -28,7 +28,7 @@ class Progress:
 
     @property
     def done(self) -> bool:
-        return 0 < self.points <= self.score
+        return 0 < round(self.points, 6) <= round(self.score, 6)
 
     @property
     def is_failing(self) -> bool:
