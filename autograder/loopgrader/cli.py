@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from loopgrader.commands.demo import demo
+from loopgrader.commands.due import due
 from loopgrader.commands.export import export
 from loopgrader.commands.feedback import feedback
 from loopgrader.commands.grade import grade
@@ -20,6 +21,7 @@ from loopgrader.commands.init import init
 from loopgrader.commands.new import new
 from loopgrader.commands.release import release
 from loopgrader.commands.report import report
+from loopgrader.commands.roster import roster
 from loopgrader.commands.upgrade import upgrade
 from loopgrader.commands.verify import verify
 from loopgrader.commands.version import Version
@@ -57,7 +59,7 @@ def main(version: Version = False) -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Before the class": [init, new, release, verify, handout, gradescope, upgrade],
+    "Before the class": [init, new, release, verify, handout, roster, due, gradescope, upgrade],
     "After the deadline": [import_, grade, export, feedback, report],
     "Trying it out": [demo, workspace],
 }
