@@ -193,7 +193,7 @@ class ClassRun:
         active: list[_Pending] = []
         while waiting or active:
             running = [f for pending in active for f in pending.running]
-            if waiting and len(running) < 3 * self._grader.jobs:
+            if waiting and len(running) < self._grader.backlog:
                 active.append(self._begin(waiting.pop()))
             else:
                 wait(running, return_when=FIRST_COMPLETED)
@@ -215,11 +215,9 @@ class ClassRun:
             if (found.file, found.digest) == (old.file, old.file_digest)
             if _about_files(old) == found.repairs
         }
-        futures = {
-            name: self._grader.submit(name, work.found.get(name))
-            for name in self._grader.exercises
-            if name not in kept
-        }
+        futures = self._grader.submit_together(
+            {name: work.found.get(name) for name in self._grader.exercises if name not in kept}
+        )
         earlier = EarlierRun(self._grader, work.found)
         versions = self._versions(student)
         earlier.begin(versions, self._policy.zone, self._known(record))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from loopgrader.changes import scratch_folder
+from loopgrader.scratch import scratch_folder
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.editing import editing
 from loopgrader.gradebook.lateness import LatePolicy

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import get_args
 
 from loopgrader.building.given import STATE
-from loopgrader.changes import scratch_folder
+from loopgrader.scratch import scratch_folder
 from loopgrader.coursedir import STRUCTURE, Course, Step, is_within
 from loopgrader.gradebook.backup import BACKUPS, back_up
 from loopgrader.gradebook.scores import StudentScore, load_scores
