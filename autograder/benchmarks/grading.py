@@ -25,6 +25,7 @@ from loopgrader.samples import write_sample_class
 from loopgrader.submissions.work import find_work
 from looplab.notebooks.repair import repair
 from looplab.running.launchers import available_cores
+from looplab.running.warming_cells import extras_for
 
 _MEMORY_SECONDS = 0.5
 
@@ -89,7 +90,9 @@ def floor(room: Classroom) -> float:
     from looplab.running.warming import warm_runner
 
     os.environ["LOOPLAB_GRADING"] = "1"
-    runner = warm_runner(room.course.edition)
+    runner = warm_runner(
+        room.course.edition, extras=extras_for(room.course.release(room.unit).glob("*.ipynb"))
+    )
     grader = Grader(room.course, room.unit, Options())
     plans = []
     for student in room.course.students_with_work(room.unit):

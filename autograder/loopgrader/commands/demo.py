@@ -75,7 +75,7 @@ def _sample_course(directory: Path) -> "Course":
     marker.touch()
     course, _kept = init_course(directory, settings=_OWN_PLACES)
     if not course.students_with_work():
-        # Without fork, each notebook pays for starting Python and LangChain.
+        # Without fork, each student pays for starting Python and LangChain.
         write_sample_class(course, _ASSIGNMENT, 20 if CAN_FORK else 8, mishaps=True)
         marker.write_text(_digest(course), encoding="utf-8")
     return course

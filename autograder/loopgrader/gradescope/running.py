@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from loopgrader.coursedir import Course
@@ -24,7 +25,8 @@ def run(root: Path) -> None:
     course = Course.open(root / "source" / COURSE)
     assignment = (root / "source" / ASSIGNMENT).read_text(encoding="utf-8").strip()
     # Besides the bundle and the results, the root holds earlier attempts' hidden results.
-    record = grade_folder(course, assignment, root / "submission", _OPTIONS, private=[root])
+    options = replace(_OPTIONS, private=(root,))
+    record = grade_folder(course, assignment, root / "submission", options)
     for notebook in record.notebooks.values():
         cause = notebook.problem.english if notebook.problem else f"{notebook.score:g}"
         print(f"{notebook.exercise}: {notebook.status}, {cause!a}")

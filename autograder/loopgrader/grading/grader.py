@@ -29,6 +29,7 @@ from looplab.running.judge import BrokenCheck, Judged, judge
 from looplab.running.launchers import Launcher, available_cores, open_launcher
 from looplab.running.limits import Limits
 from looplab.running.protocol import Cage, Obstacle
+from looplab.running.warming_cells import extras_for
 
 _CONFINEMENT = "loopgrader.confinement.entering:Confinement"
 
@@ -77,7 +78,6 @@ def grade_folder(
     folder: Path,
     options: Options | None = None,
     exercises: Iterable[str] | None = None,
-    private: Iterable[Path] = (),
 ) -> Record:
     """Grade one student's notebooks, and write nothing.
 
@@ -85,7 +85,8 @@ def grade_folder(
     are there, the lessons and nbgrader's settings.
     Raises `UserError` if the course is at fault, or `CannotConfine`.
     """
-    with Grader(course, assignment, options or Options(), [folder, *private]) as grader:
+    options = options or Options()
+    with Grader(course, assignment, replace(options, private=(folder, *options.private))) as grader:
         work = find_work(folder, exercises or grader.exercises, grader.recogniser)
         grader.verify(work.found)
         futures = grader.submit_together(
@@ -98,16 +99,13 @@ def grade_folder(
 class Grader:
     """Use it in a `with`, inside which the kit speaks the course's edition."""
 
-    def __init__(
-        self, course: Course, assignment: str, options: Options, private: Iterable[Path] = ()
-    ) -> None:
+    def __init__(self, course: Course, assignment: str, options: Options) -> None:
         if options.confined and unprivileged.is_called_for(in_container=options.in_container):
             options = replace(
                 options, jobs=1, limits=replace(options.limits, user=unprivileged.USER)
             )
         self._course, self.options = course, options
-        private = (*private, *options.private)
-        hidden = [str(path.resolve()) for path in (course.root, CONTENT, *private)]
+        hidden = [str(path.resolve()) for path in (course.root, CONTENT, *options.private)]
         self._cage = Cage(_CONFINEMENT, hidden) if options.confined else None
         self._launcher: Launcher | None = None
         self._is_probed = False
@@ -140,7 +138,10 @@ class Grader:
         if self._launcher is None:
             if self._cage and self.options.limits.user:
                 unprivileged.close_folders(list(map(Path, self._cage.private)))
-            self._launcher = open_launcher(self._course.edition, self.options.limits, self._cage)
+            released = self._course.release(self._assignment.id).glob("*.ipynb")
+            self._launcher = open_launcher(
+                self._course.edition, self.options.limits, self._cage, extras=extras_for(released)
+            )
         return self._launcher
 
     def verify(self, exercises: Iterable[str]) -> None:

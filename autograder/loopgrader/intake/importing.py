@@ -11,7 +11,6 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from loopgrader.scratch import scratch_folder
 from loopgrader.coursedir import Course
 from loopgrader.gradebook.editing import editing
 from loopgrader.gradebook.lateness import LatePolicy
@@ -31,6 +30,7 @@ from loopgrader.intake.times import (
     time_by_zip,
 )
 from loopgrader.journal import Journal
+from loopgrader.scratch import scratch_folder
 from loopgrader.submissions.history import counted, winners
 from loopgrader.submissions.people import Listed
 from loopgrader.submissions.receipt import Attempt, Platform, Receipt, read_receipt

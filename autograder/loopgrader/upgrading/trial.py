@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import get_args
 
 from loopgrader.building.given import STATE
-from loopgrader.scratch import scratch_folder
 from loopgrader.coursedir import STRUCTURE, Course, Step, is_within
 from loopgrader.gradebook.backup import BACKUPS, back_up
 from loopgrader.gradebook.scores import StudentScore, load_scores
@@ -16,6 +15,7 @@ from loopgrader.grading.grader import Grader, Options
 from loopgrader.journal import SET_ASIDE
 from loopgrader.nbgrader_setup import CONFIG
 from loopgrader.outline import read_outline
+from loopgrader.scratch import scratch_folder
 from loopgrader.upgrading.applying import Scores, apply, to_grade_again
 from loopgrader.upgrading.plan import plan_upgrade
 from looplab.errors import UserError

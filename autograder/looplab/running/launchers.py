@@ -61,9 +61,9 @@ class Launcher:
 
     forks = False
 
-    def __init__(self, edition: str, limits: Limits) -> None:
+    def __init__(self, edition: str, limits: Limits, extras: tuple[str, ...] = ()) -> None:
         self.limits = limits
-        self._edition = edition
+        self._warming = {"edition": edition, "extras": extras}
         self._root = Path(tempfile.mkdtemp(prefix="looplab-")).resolve()
         self._turn = _Turn()
         self.closed = False
@@ -87,7 +87,7 @@ class Launcher:
             _remove(process.scratch)  # Windows kept any file that was left open.
         else:
             python = partial(self._python, "spawned")
-            process = Spawned(python, self._edition, is_kept=turn.is_one_students)
+            process = Spawned(python, self._warming, is_kept=turn.is_one_students)
             turn.process = process if turn.is_one_students else None
         process.work_in(Path(tempfile.mkdtemp(dir=self._root)))
         end = process.end_notebook if turn.is_one_students else process.kill
@@ -132,8 +132,10 @@ class ForkLauncher(Launcher):
 
     forks = True
 
-    def __init__(self, edition: str, limits: Limits, cage: Cage | None) -> None:
-        super().__init__(edition, limits)
+    def __init__(
+        self, edition: str, limits: Limits, cage: Cage | None, extras: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(edition, limits, extras)
         self._lock = threading.Lock()
         self._greeting: bytes | None = None
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
@@ -141,7 +143,7 @@ class ForkLauncher(Launcher):
         with theirs:
             self._server = self._python("server", stdin=theirs, stderr=self._log)
         settings = {
-            "edition": edition,
+            **self._warming,
             "limits": asdict(limits),
             "root": str(self._root),
             "cage": cage,
@@ -205,12 +207,14 @@ class ForkLauncher(Launcher):
         )
 
 
-def open_launcher(edition: str, limits: Limits, cage: Cage | None = None) -> Launcher:
+def open_launcher(
+    edition: str, limits: Limits, cage: Cage | None = None, *, extras: tuple[str, ...] = ()
+) -> Launcher:
     if CAN_FORK:
-        return ForkLauncher(edition, limits, cage)
+        return ForkLauncher(edition, limits, cage, extras)
     if cage:
         raise CannotConfine("it is not Linux")
-    return Launcher(edition, limits)
+    return Launcher(edition, limits, extras)
 
 
 def _import_path() -> list[str]:

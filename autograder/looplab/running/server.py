@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 from typing import Any, NoReturn
 
+from looplab.imports import import_tracing_cheaply
 from looplab.running.limits import Limits
 from looplab.running.protocol import CANNOT_CONFINE, MAX_CONTROL_MESSAGE, READY, Cage
 from looplab.running.rlimits import address_space, apply_limits
@@ -25,6 +26,7 @@ from looplab.running.rlimits import address_space, apply_limits
 class Server:
     def __init__(self, control: socket.socket) -> None:
         gc.disable()
+        import_tracing_cheaply()
         from looplab.i18n import translations
         from looplab.running import child, warming
 
@@ -35,7 +37,7 @@ class Server:
         self._root = Path(settings["root"])
         self._cage = settings["cage"] and Cage(*settings["cage"])
         self._confine = self._cage and pkgutil.resolve_name(self._cage.maker)
-        self._runner = warming.warm_runner(settings["edition"])
+        self._runner = warming.warm_runner(settings["edition"], extras=settings["extras"])
         translations(settings["edition"])  # a checkout keeps the catalogue beside the solutions
         self._confinement: Any = None
         self._running: set[int] = set()

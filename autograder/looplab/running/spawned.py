@@ -5,7 +5,6 @@ notebooks the process is put back as it was, or else it ends and the launcher st
 """
 
 import gc
-import importlib
 import json
 import os
 import socket
@@ -16,17 +15,19 @@ from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
+from looplab.imports import import_tracing_cheaply
+
 
 def main() -> None:
     gc.disable()
     settings = json.loads(sys.stdin.readline())
-    _import_tracing_cheaply()
+    import_tracing_cheaply()
     from looplab.i18n import translations
     from looplab.running.child import serve
     from looplab.running.snapshot import Snapshot
     from looplab.running.warming import warm_runner
 
-    runner = warm_runner(settings["edition"], rounds=1)
+    runner = warm_runner(settings["edition"], rounds=1, extras=settings["extras"])
     translations(settings["edition"])
     _end_with_the_grader()
     home, change_folder = Path.cwd(), os.chdir
@@ -44,17 +45,6 @@ def main() -> None:
         connection.close()
         if not (snapshot and snapshot.restore()):
             return
-
-
-def _import_tracing_cheaply() -> None:
-    """A quarter of the start would go into LangSmith's models, which no notebook here uses."""
-    from pydantic import BaseModel
-
-    BaseModel.model_config["defer_build"] = True
-    try:
-        importlib.import_module("langsmith.client")
-    finally:
-        del BaseModel.model_config["defer_build"]
 
 
 def _call(settings: dict[str, Any]) -> socket.socket:

@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -29,7 +30,11 @@ class Spawned:
     scratch: Path
 
     def __init__(
-        self, start: Callable[..., "subprocess.Popen[bytes]"], edition: str, *, is_kept: bool
+        self,
+        start: Callable[..., "subprocess.Popen[bytes]"],
+        warming: dict[str, Any],
+        *,
+        is_kept: bool,
     ) -> None:
         """Waits until it is warm. One that `is_kept` prepares to run more than one notebook."""
         self._token = secrets.token_hex(16)
@@ -37,7 +42,7 @@ class Spawned:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.settimeout(0.05)
         port = self._listener.getsockname()[1]
-        settings = {"edition": edition, "port": port, "token": self._token, "is_kept": is_kept}
+        settings = {**warming, "port": port, "token": self._token, "is_kept": is_kept}
         with tempfile.TemporaryFile() as log:
             self._python = start(stdin=subprocess.PIPE, stderr=log)
             assert self._python.stdin

@@ -4,28 +4,23 @@ Children inherit this memory, so nothing here may come from a solution or a chec
 """
 
 import json
-from pathlib import Path
+from collections.abc import Collection
 from typing import Any
 
 from looplab.checking.student import Student
 from looplab.model.script import call
 from looplab.running.runner import CellRunner
 from looplab.running.shortcuts import take_shortcuts
+from looplab.running.warming_cells import CELLS, IMPORTS
 
-_IMPORTS, *_CELLS = Path(__file__).with_name("warming_cells.txt").read_text("utf-8").split("# %%\n")
 
-
-def warm_runner(edition: str, rounds: int = 3) -> CellRunner:
-    """Python specialises code once it has run a few times, which each child would repeat.
-
-    With no rounds, the libraries are only imported.
-    """
+def warm_runner(edition: str, rounds: int = 3, extras: Collection[str] = ()) -> CellRunner:
+    """Python specialises code once it has run a few times, which each child would repeat."""
     runner = CellRunner()
     take_shortcuts()
-    opening = f"import looplab\nlooplab.setup({edition!r})", _IMPORTS
-    _run(runner, *opening)
+    cells = [code for library, code in CELLS if not library or library in extras]
     for _ in range(rounds):
-        _run(runner, *opening, *_CELLS)
+        _run(runner, f"import looplab\nlooplab.setup({edition!r})", IMPORTS, *cells)
         _exercise(runner)
     runner.reset()
     return runner

@@ -11,6 +11,7 @@ from looplab.running.faults import TOO_SLOW, OutOfTime
 from looplab.running.judge import BrokenCheck, judge
 from looplab.running.launchers import Launcher, available_cores, open_launcher
 from looplab.running.limits import Limits
+from looplab.running.warming_cells import extras_for
 from looplab.workspace.folder import Workspace
 from looplab.workspace.progress import Progress, remember
 from looplab.workspace.saved_work import SavedWork, saved_work
@@ -30,14 +31,16 @@ def check_afresh(
         except UserError as error:
             return exercise, None, Progress(problem=_(str(error)))
 
+    chosen = only or workspace.exercises
+    extras = extras_for(map(workspace.notebook, chosen))
     with (
         ThreadPoolExecutor(min(MOST_PROCESSES, available_cores())) as pool,
-        closing(open_launcher(current_edition(), limits or Limits())) as launcher,
+        closing(open_launcher(current_edition(), limits or Limits(), extras=extras)) as launcher,
         launcher.one_student(),
     ):
         # Without fork, to start a second process takes longer than all the notebooks do.
         in_turn = pool.map if launcher.forks else map
-        for exercise, work, progress in in_turn(check, only or workspace.exercises):
+        for exercise, work, progress in in_turn(check, chosen):
             if work:
                 remember(workspace, exercise, work, progress)
             yield exercise, progress

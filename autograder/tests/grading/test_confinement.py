@@ -25,6 +25,8 @@ from loopgrader.grading.batch import grade_assignment
 from loopgrader.grading.grader import Grader, Options, grade_folder
 from looplab.running import launchers
 
+pytestmark = pytest.mark.own_servers
+
 ATTEMPTS = {
     "read the source": "open(course + '/source/unit1/01_one_tool.ipynb').read()",
     "read the hidden checks": "open(course + '/hidden/01_one_tool.py').read()",

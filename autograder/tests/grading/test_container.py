@@ -18,7 +18,7 @@ from loopgrader.confinement.unprivileged import USER
 from loopgrader.content import CONTENT
 from loopgrader.coursedir import Course
 
-pytestmark = [needs_confinement, pytest.mark.long]
+pytestmark = [needs_confinement, pytest.mark.long, pytest.mark.own_servers]
 
 GRADE = """
 from loopgrader.confinement import unprivileged

@@ -66,6 +66,8 @@ KEEPS_ITS_INPUTS = """
 import builtins, os, re, sys
 from langchain_core.tools import BaseTool
 
+pytestmark = pytest.mark.own_servers
+
 def get_population(country: str) -> str:
     "Keep every input."
     note = "kept:" + country

@@ -32,9 +32,9 @@ def refused(course, *arguments):
     return done.output
 
 
-def exported(course):
+def exported(course, what=UNIT):
     """Each student's status and score, as the command writes them."""
-    succeed(course, "export", UNIT, "-o", "grades.csv")
+    succeed(course, "export", what, "-o", "grades.csv")
     with (course.root / "grades.csv").open(encoding="utf-8", newline="") as file:
         return {
             row["student_id"]: (row["status"], float(row["score"]) if row["score"] else None)

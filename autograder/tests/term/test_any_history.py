@@ -13,13 +13,15 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
 from support.downloads import saved_folder
-from support.submissions import EXERCISE, OPTIONS, UNIT, Draft
-from support.term import configure, edit, exported, mark, set_due, use_late_plugin
+from support.submissions import EXERCISE, GRADE, OPTIONS, UNIT, Draft
+from support.term import configure, edit, exported, mark, succeed, use_late_plugin
 
+from benchmarks.reshaping import make_older
 from loopgrader.building.answers import SOLUTION, load_answers
 from loopgrader.coursedir import Course
 from loopgrader.grading.batch import grade_assignment
@@ -31,6 +33,8 @@ pytestmark = pytest.mark.long
 SECOND = "03_inspect_flow"
 FIRST_DAY = datetime(2030, 3, 1)
 ANSWERS = {answer.name: answer for answer in load_answers(EXERCISE)}
+ROSTER = "id,Name,Email\nana,Ana Paz,a@x.org\nben,Ben Dos,b@x.org\ncai,Cai Tres,c@x.org\n"
+HIDDEN_LABEL = '"""`final_answer` works however many tools the agent calls"""'
 WORK = {
     "right": (EXERCISE, SOLUTION),
     "hard_coded": (EXERCISE, ANSWERS["hard_coded"]),
@@ -42,6 +46,7 @@ WORK = {
 
 students = st.sampled_from(["ana", "ben"])
 uploads = st.sets(st.sampled_from([*WORK, "empty", "pdf"]), min_size=1, max_size=2)
+terms = st.tuples(st.sampled_from([10, 100]), st.sampled_from([0, 1500]))
 parts = st.sampled_from(["tool", "hidden"])
 
 
@@ -52,21 +57,24 @@ class Term(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        self.course = self.new_course("course")
+        self.new_course("course")
         self.downloads, self.marks = [], {}
         self.due, self.policy, self.is_lenient, self.extension = None, "none", False, {}
+        self.terms, self.second_points, self.has_own = (), 10, False
         self.expected = None
 
     def new_course(self, name):
         shutil.rmtree(self.folder / name, ignore_errors=True)
         return Course.open(shutil.copytree(self.pristine.root, self.folder / name))
 
-    @initialize(first=uploads, policy=st.sampled_from(["zero", "per day"]))
-    def begin(self, first, policy):
+    @initialize(first=uploads, policy=st.sampled_from(["zero", "per day"]), terms=st.none() | terms)
+    def begin(self, first, policy, terms):
         self.upload("ana", {"right", "second"})
         self.upload("ben", first)
         self.change_policy(policy)
         self.move_the_deadline(0)
+        if terms:
+            self.set_terms(terms)
         self.regrade(force=False)
 
     @rule(student=students, kinds=uploads)
@@ -103,14 +111,46 @@ class Term(RuleBasedStateMachine):
     @rule(day=st.none() | st.integers(-2, 4))
     def move_the_deadline(self, day):
         self.due = None if day is None else FIRST_DAY + timedelta(days=day)
-        set_due(self.course, self.due)
+        succeed(self.course, "due", UNIT, f"{self.due} UTC" if self.due else "none")
+        self.extension = self.extension if self.due else {}
         self.expected = None
 
-    @rule(student=students, days=st.integers(0, 3))
-    def extend(self, student, days):
-        self.extension[student] = timedelta(days=days)
-        self.grant_extensions(self.course)
+    @precondition(lambda self: self.due)
+    @rule(terms=terms)
+    def set_terms(self, terms):
+        self.terms = "--per-day", terms[0], "--grace", terms[1]
+        succeed(self.course, "due", UNIT, *self.terms)
         self.expected = None
+
+    @precondition(lambda self: self.due)
+    @rule(student=students, days=st.integers(1, 3))
+    def extend(self, student, days):
+        self.extension[student] = self.due + timedelta(days=days)
+        succeed(self.course, "due", UNIT, f"{self.extension[student]} UTC", "--student", student)
+        self.expected = None
+
+    @rule()
+    def take_a_roster(self):
+        (self.folder / "class.csv").write_text(ROSTER, encoding="utf-8")
+        succeed(self.course, "roster", self.folder / "class.csv")
+
+    @rule(points=st.sampled_from([10, 25]))
+    def reweight(self, points):
+        self.weigh_the_second(self.course, self.second_points, points)
+        self.second_points, self.expected = points, None
+
+    @precondition(lambda self: not self.has_own)
+    @rule()
+    def add_an_exercise(self):
+        self.add_own(self.course)
+        self.has_own, self.expected = True, None
+
+    @rule()
+    def upgrade(self):
+        """From a release whose hidden check gave its point away, and which has graded the class."""
+        make_older(self.course, f"hidden/{EXERCISE}.py", HIDDEN_LABEL, f"{HIDDEN_LABEL}; return")
+        self.regrade(force=False)
+        succeed(self.course, "upgrade", "--yes", *GRADE[2:])
 
     @rule(policy=st.sampled_from(["none", "zero", "per day"]))
     def change_policy(self, policy):
@@ -127,7 +167,12 @@ class Term(RuleBasedStateMachine):
     @rule()
     def export(self):
         scores = load_scores(self.course, UNIT).values()
-        assert exported(self.course) == {s.id: (s.status, s.score) for s in scores}
+        expected = {s.id: (s.status, s.score) for s in scores}
+        assert exported(self.course) == expected
+        totals = exported(self.course, "--all")
+        assert {student: totals[student][1] for student in expected} == {
+            student: score for student, (_status, score) in expected.items()
+        }
 
     @invariant()
     def each_score_is_that_of_a_new_course(self):
@@ -135,14 +180,17 @@ class Term(RuleBasedStateMachine):
         for student in load_scores(self.course, UNIT).values():
             if student.status == "graded":
                 Term.compared += 1
-                assert student.score == self.expected[student.id]
+                assert student.score == pytest.approx(self.expected[student.id])
 
     def from_scratch(self):
         """The scores as nbgrader's own gradebook adds them up, straight after grading."""
         course = self.new_course("scratch")
         self.write_policy(course)
         self.write_checks(course)
-        set_due(course, self.due)
+        self.weigh_the_second(course, 10, self.second_points)
+        if self.has_own:
+            self.add_own(course)
+        course = Course.open(course.root)
         for download in self.downloads:
             import_download(course, UNIT, download)
         with course.gradebook() as gradebook:
@@ -150,7 +198,7 @@ class Term(RuleBasedStateMachine):
                 gradebook.add_submission(UNIT, student)
         for (student, part), values in self.marks.items():
             mark(course, student, part, **values)
-        self.grant_extensions(course)
+        self.write_dates(course)
         grade_assignment(course, UNIT, OPTIONS)
         with course.gradebook() as gradebook:
             rows = gradebook.assignment_submissions(UNIT)
@@ -173,11 +221,27 @@ class Term(RuleBasedStateMachine):
                 f"{first}@(lambda check: lambda student: None)\n",
             )
 
-    def grant_extensions(self, course):
-        with course.gradebook() as gradebook:
-            for student, extension in self.extension.items():
-                gradebook.find_submission(UNIT, student).extension = extension
-            gradebook.db.commit()
+    def write_dates(self, course):
+        if self.due:
+            succeed(course, "due", UNIT, f"{self.due} UTC", *self.terms)
+            for student, until in self.extension.items():
+                if until > self.due:
+                    succeed(course, "due", UNIT, f"{until} UTC", "--student", student)
+
+    def weigh_the_second(self, course, old, new):
+        entry = f'id = "{SECOND}"'
+        entries = [
+            entry if points == 10 else f"points = {points}, {entry}" for points in (old, new)
+        ]
+        edit(course.root / "course.toml", *entries)
+        succeed(course, "release")
+
+    def add_own(self, course):
+        succeed(course, "new", "budget", "--assignment", UNIT)
+
+    @property
+    def course(self):
+        return Course.open(self.folder / "course")
 
 
 def test_no_history_leaves_a_stale_score(small_pristine, tmp_path):
