@@ -11,6 +11,6 @@ CELLS: list[tuple[str, str]] = list(zip(_PARTS[::2], _PARTS[1::2], strict=True))
 
 
 def extras_for(notebooks: Iterable[Path]) -> tuple[str, ...]:
-    """The libraries that these notebooks name. Any other would only slow the start and each fork."""
+    """The libraries that these notebooks name. Any other would only slow each fork."""
     texts = [path.read_bytes() for path in notebooks if path.is_file()]
     return tuple(name for name, _ in CELLS if name and any(name.encode() in t for t in texts))

@@ -27,6 +27,7 @@ from loopgrader.coursedir import Course
 from loopgrader.grading.batch import grade_assignment
 from loopgrader.intake.importing import import_download
 from loopgrader.scores import load_scores
+from functools import partial
 
 pytestmark = pytest.mark.long
 
@@ -35,6 +36,7 @@ FIRST_DAY = datetime(2030, 3, 1)
 ANSWERS = {answer.name: answer for answer in load_answers(EXERCISE)}
 ROSTER = "id,Name,Email\nana,Ana Paz,a@x.org\nben,Ben Dos,b@x.org\ncai,Cai Tres,c@x.org\n"
 HIDDEN_LABEL = '"""`final_answer` works however many tools the agent calls"""'
+GRADING = partial(grade_assignment, assignment=UNIT, options=OPTIONS)
 WORK = {
     "right": (EXERCISE, SOLUTION),
     "hard_coded": (EXERCISE, ANSWERS["hard_coded"]),
@@ -58,7 +60,7 @@ class Term(RuleBasedStateMachine):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp(dir=self.scratch))
         self.new_course("course")
-        self.downloads, self.marks = [], {}
+        self.downloads, self.events = [], []
         self.due, self.policy, self.is_lenient, self.extension = None, "none", False, {}
         self.terms, self.second_points, self.has_own = (), 10, False
         self.expected = None
@@ -66,6 +68,11 @@ class Term(RuleBasedStateMachine):
     def new_course(self, name):
         shutil.rmtree(self.folder / name, ignore_errors=True)
         return Course.open(shutil.copytree(self.pristine.root, self.folder / name))
+
+    def happen(self, event):
+        """A mark belongs to the attempt that was graded when it was given, so their order counts."""
+        event(self.course)
+        self.events.append(event)
 
     @initialize(first=uploads, policy=st.sampled_from(["zero", "per day"]), terms=st.none() | terms)
     def begin(self, first, policy, terms):
@@ -88,12 +95,13 @@ class Term(RuleBasedStateMachine):
             else:
                 files["Exercise 3.pdf" if kind == "pdf" else f"{EXERCISE}.ipynb"] = b""
         self.downloads.append(saved_folder(self.folder / f"d{number}" / student, files).parent)
-        import_download(self.course, UNIT, self.downloads[-1])
+        self.happen(partial(import_download, assignment=UNIT, download=self.downloads[-1]))
         self.expected = None
 
     @rule(force=st.booleans())
     def regrade(self, force):
         grade_assignment(self.course, UNIT, OPTIONS, force=force)
+        self.events.append(GRADING)
         stale = {"not_graded", "work_changed", "checks_changed"}
         assert not stale & {student.status for student in load_scores(self.course, UNIT).values()}
 
@@ -104,8 +112,7 @@ class Term(RuleBasedStateMachine):
         extra=st.sampled_from([None, 1]),
     )
     def override(self, student, part, score, extra):
-        self.marks[student, part] = {"manual_score": score, "extra_credit": extra}
-        mark(self.course, student, part, **self.marks[student, part])
+        self.happen(partial(mark, student=student, part=part, manual_score=score, extra_credit=extra))
         self.expected = None
 
     @rule(day=st.none() | st.integers(-2, 4))
@@ -191,13 +198,10 @@ class Term(RuleBasedStateMachine):
         if self.has_own:
             self.add_own(course)
         course = Course.open(course.root)
-        for download in self.downloads:
-            import_download(course, UNIT, download)
-        with course.gradebook() as gradebook:
-            for student in course.students_with_work(UNIT):
-                gradebook.add_submission(UNIT, student)
-        for (student, part), values in self.marks.items():
-            mark(course, student, part, **values)
+        marks = [n for n, event in enumerate(self.events) if event.func is mark]
+        for position, event in enumerate(self.events):
+            if event is not GRADING or (marks and position < marks[-1]):
+                event(course)
         self.write_dates(course)
         grade_assignment(course, UNIT, OPTIONS)
         with course.gradebook() as gradebook:
