@@ -63,7 +63,7 @@ class FakeModel(BaseChatModel):
         self,
         schema: Json | type | None = None,
         *,
-        method: str = "function_calling",
+        method: str = "json_schema",
         include_raw: bool = False,
         **kwargs: Any,
     ) -> Runnable[LanguageModelInput, Any]:
@@ -82,9 +82,12 @@ class FakeModel(BaseChatModel):
             function = _describe(schema)["function"]
             named = {"name": function["name"], "schema": function["parameters"]}
             response_format = {"type": "json_schema", "json_schema": named}
-        return _parsed(
-            self.bind(response_format=response_format), _parser(schema, method), include_raw
-        )
+        model = self.bind(response_format=response_format)
+        if not (isinstance(schema, type) and issubclass(schema, BaseModel)):
+            return _parsed(model, JsonOutputParser(), include_raw)
+        parser = PydanticOutputParser(pydantic_object=schema)
+        checked = model | _validator(schema) if method == "json_schema" else model
+        return _parsed(checked, parser, include_raw)
 
     def _generate(
         self,
@@ -154,14 +157,14 @@ def _describe(tool: Any) -> Json:
     return known[key]
 
 
-def _parser(schema: Json | type | None, method: str) -> Runnable[Any, Any]:
-    """It raises what ChatOpenAI raises under the same method."""
-    if not (isinstance(schema, type) and issubclass(schema, BaseModel)):
-        return JsonOutputParser()
-    if method == "json_mode":
-        return PydanticOutputParser(pydantic_object=schema)
-    validate = schema.model_validate_json
-    return RunnableLambda(lambda reply: validate(reply.text))
+def _validator(schema: type[BaseModel]) -> Runnable[AIMessage, AIMessage]:
+    """OpenAI's client validates a reply inside the call, before `include_raw` can catch it."""
+
+    def validated(reply: AIMessage) -> AIMessage:
+        schema.model_validate_json(reply.text)
+        return reply
+
+    return RunnableLambda(validated)
 
 
 def _parsed(

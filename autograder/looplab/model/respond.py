@@ -6,17 +6,24 @@ import os
 from pathlib import Path
 
 from looplab.model.exchange.chat import Chat, Reply
-from looplab.model.exchange.errors import failure
+from looplab.model.exchange.errors import ProviderError, failure
 from looplab.model.history import validate
 from looplab.model.script import Script, play
 
 CHARACTERS_PER_TOKEN = 4
 SLOW_SECONDS = 0.3
 _FAILING = {"rate-limited": "rate_limit", "broken": "server", "timeout": "timeout"}
+_JSON_UNASKED = (
+    "'messages' must contain the word 'json' in some form, to use 'response_format' of type "
+    "'json_object'."
+)
 
 
 def respond(chat: Chat, script: Script | None = None) -> Reply:
     validate(chat.messages)
+    is_json_mode = (chat.response_format or {}).get("type") == "json_object"
+    if is_json_mode and not any("json" in line.text.lower() for line in chat.messages):
+        raise ProviderError(_JSON_UNASKED)
     for suffix, code in _FAILING.items():
         if chat.model.endswith(suffix):
             raise failure(code)

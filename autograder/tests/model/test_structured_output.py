@@ -11,6 +11,7 @@ from support.sample_tools import get_weather
 
 import looplab
 from looplab import FakeModel
+from looplab.model import ProviderError
 
 METHODS = ["function_calling", "json_schema", "json_mode"]
 REQUEST = "something outdoors in Lima under 20 dollars"
@@ -138,12 +139,26 @@ def test_json_mode_gives_the_keys_asked_for(asked):
     assert parse.invoke([("system", asked), "Ana is 31"]) == {"name": "Ana", "age": 31}
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_include_raw_holds_the_validation_error(method):
-    parse = FakeModel().with_structured_output(Filters, method=method, include_raw=True)
+@pytest.mark.parametrize("method", ["function_calling", "json_mode"])
+def test_include_raw_holds_the_validation_error(model, method):
+    parse = model.with_structured_output(Filters, method=method, include_raw=True)
     outcome = parse.invoke([PROMPT, "under 900 dollars"])
     assert outcome["parsed"] is None
     assert "less than or equal to 500" in str(outcome["parsing_error"])
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "json_schema"}])
+def test_the_default_method_raises_in_spite_of_include_raw(model, options):
+    parse = model.with_structured_output(Filters, include_raw=True, **options)
+    assert parse.invoke(REQUEST)["parsed"] == WANTED
+    with pytest.raises(ValidationError):
+        parse.invoke("under 900 dollars")
+
+
+@pytest.mark.parametrize("script", [None, [{"data": {}}]])
+def test_json_mode_needs_the_word(script):
+    with pytest.raises(ProviderError, match="the word 'json'"):
+        FakeModel(script).with_structured_output(Filters, method="json_mode").invoke(REQUEST)
 
 
 def test_an_agent_corrects_a_value_that_was_refused():
@@ -162,5 +177,5 @@ def test_a_parser_s_format_instructions_are_followed():
 @pytest.mark.parametrize("method", METHODS)
 def test_scripted_data(method):
     model = FakeModel([{"data": {"city": "Oslo"}}])
-    assert model.with_structured_output(Filters, method=method).invoke("?").city == "Oslo"
+    assert model.with_structured_output(Filters, method=method).invoke("JSON?").city == "Oslo"
     assert (model.requests[0].schema is None) == (method == "json_mode")
