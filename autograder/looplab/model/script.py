@@ -41,8 +41,8 @@ def tools_in(turns: list[Turn]) -> set[str]:
 
 def _apology(phrase: str, chat: Chat, **values: str) -> Reply:
     # Imported late: grading plays scripts, and should not pay for a vocabulary.
-    from looplab.model.language.phrases import say
-    from looplab.model.language.words import attended, language_of
+    from looplab.model.language.lexicon import language_of, say
+    from looplab.model.language.words import attended
 
     return Reply(say(phrase, language_of(attended(chat.question)) or current_edition(), **values))
 

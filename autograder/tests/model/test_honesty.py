@@ -91,7 +91,7 @@ def test_only_a_look_up_passes_over_idle_words_and_it_says_so():
     assert "passed over “happening”" in messages[-1].text
     for question in ["What is the refund policy for order 42?", "Can you scrap order 42?"]:
         assert calls_in(run(question, [check])) == "none"
-    assert calls_in(run("Can you cancel order 42 for a laugh?", OWN)) == "none"
+    assert calls_in(run("Cancel order 42 partially", OWN)) == "none"
 
 
 @pytest.mark.parametrize("question", ["Greet Ana", "Saluda a Ana", "Say hello to Ana"])

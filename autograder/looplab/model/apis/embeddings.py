@@ -2,13 +2,15 @@
 
 import base64
 import math
+import re
 import struct
 import zlib
 from collections import Counter
 
 from looplab.model.exchange.chat import Json
 from looplab.model.exchange.errors import ProviderError
-from looplab.model.language.words import content_stems
+from looplab.model.language.lexicon import is_grammar, stem
+from looplab.text import fold
 
 MAX_DIMENSIONS = 3072
 MAX_TEXTS = 2048
@@ -18,7 +20,7 @@ _SLOTS = 4  # a word marks several, so that two words which collide in one still
 def embedding(text: str, dimensions: int) -> list[float]:
     """A unit vector of the stems of a text's words, without the small ones."""
     vector = [0.0] * dimensions
-    for term, count in Counter(content_stems(text) or [text[:40]]).items():
+    for term, count in Counter(_content_stems(text) or [text[:40]]).items():
         for slot in range(_SLOTS):
             position = zlib.crc32(f"{term * (slot + 1)}{slot}".encode(errors="replace"))
             vector[position % dimensions] += 1 + math.log(count)
@@ -49,3 +51,7 @@ def answer(body: Json) -> Json:
     tokens = sum(len(text.split()) for text in texts)
     usage = {"prompt_tokens": tokens, "total_tokens": tokens}
     return {"object": "list", "model": body["model"], "data": data, "usage": usage}
+
+
+def _content_stems(text: str) -> list[str]:
+    return [stem(key) for key in re.findall(r"[^\W_]{1,40}", fold(text)) if not is_grammar(key)]

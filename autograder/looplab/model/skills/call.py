@@ -1,186 +1,162 @@
 """A request for any tool, read from the tool's own name, description and parameters."""
 
-from dataclasses import replace
+import re
 from typing import Any
 
 from looplab.model.exchange.chat import Json, Result
-from looplab.model.language import vocabulary as v
-from looplab.model.language.fields import UNITS, Field, assign, lists_in, nested
-from looplab.model.language.values import PREPOSITIONS, with_values, without_regions
-from looplab.model.language.words import Word, Words, is_question, opening, senses_in, senses_of
-from looplab.model.skills.tools import Tool
-from looplab.model.skills.work import Step, Work
+from looplab.model.language import clauses
+from looplab.model.language.fields import Field, assign, nested
+from looplab.model.language.values import NAMES, with_values
+from looplab.model.language.words import Word, Words, senses_in
+from looplab.model.skills.tools import Tool, likeliest
+from looplab.model.skills.work import Work
 from looplab.text import fold
 
-_WISHES = ("i_want", "i_need", "i_'d_like", "i_would_like", "quiero", "quisiera", "necesito")
-_LIGHT_VERBS = ("make", "haz", "hazle", "hacer")
-_VAGUE_VERBS = ("set", "put", "make", "start", "create", "write", "pon", "crea", "inicia")
-_MODALS = ("should", "would", "can", "could", "debo", "deberia", "puedo")
-_IDLE = frozenset({"@filler"})
-_MESSAGE = frozenset(senses_of("saying body message text cuerpo mensaje texto"))
+_NO_ORDER = r"(?:[^e]ed|ing|[éóo]|[ai]ste|ron|[gq]ue)$"  # "booked", "pagué", "pago"
+Reading = tuple[Tool, Json, Words]  # with the arguments, and the words that were passed over
 
 
-def read(work: Work, words: Words) -> Step | None:
+def read(work: Work, words: Words) -> bool:
     usable = [one for one in work.tools if not (one.operations or one.calculates or one.delegates)]
     asked = [tool for tool in usable if _is_asked(tool, words)]
     like: Json = {}
-    if not asked and work.follows_on and (before := work.previous):  # "and 15 to Luis"
-        again = [tool for tool in usable if tool.name == before.tool]
-        asked, like = [tool for tool in again if work.requested or not tool.acts], before.args
-    asked.sort(key=lambda tool: tool.affinity(words))  # the likeliest leaves its doubt last
-    readings = {tool: _calls(work, tool, words, like) for tool in asked}
-    tool = work.best([tool for tool in asked if readings[tool]], words)
-    if not tool or tool.affinity(words) < asked[-1].affinity(words):
-        return None
-    calls = readings[tool]
-    planned = [*work.planned, *(Result(tool.name, args, "") for args in calls)]
-    if any(planned.count(one) > 1 for one in planned):
-        return None  # one result could not be told from the other
-    work.planned, work.previous = planned, planned[-1]
-
-    def step() -> None:
-        work.acted = True
-        for args in calls:
-            own = [str(one) for name, one in args.items() if any(c[name] != one for c in calls)]
-            if result := work.ask(tool, args):
-                is_unnamed = own and fold(own[0]) not in fold(result)
-                work.findings.append(f"{own[0]}: {result}" if is_unnamed else result)
-
-    return step
+    if not asked and words[0].start and (before := work.previous):  # "and 15 to Luis"
+        asked = [one for one in usable if one.name == before.tool and (work.asked or not one.acts)]
+        like = before.args
+    readings = [
+        _reading(work, one, words, like) or _reading(work, one, _with_text(work, one, words), like)
+        for one in likeliest(asked, words)
+    ]
+    if len(found := list(filter(None, readings))) != 1:
+        return False
+    tool, args, idle = found[0]
+    if {"name": tool.name, "args": args} in work.asked:
+        return False  # of two equal calls, one result could not be told from the other
+    work.previous, work.heading = Result(tool.name, args, ""), "acted"
+    work.pass_over(idle)
+    if result := work.ask(tool, args):
+        label = str(next(iter(args.values()), ""))
+        is_named = not work.results[1:] or fold(label) in fold(result)
+        work.findings.append(result if is_named else f"{label}: {result}")
+    return True
 
 
 def _is_asked(tool: Tool, words: Words) -> bool:
-    """Anything may be asked of a look-up. A tool that acts needs an order, in its own verb."""
-    first = opening(words)[0]
-    if tool.harmless:
-        return tool.affinity(words) > 0 and not (tool.searches and not tool.fields[1:])
-    if not tool.acts:
-        return bool(senses_in(words) & tool.verbs) and not first.has("@be")
-    verbs = tool.verbs | (tool.purpose if "send" in tool.verbs else set())  # "Email Ana"
-    is_switch = any({"on"} in field.options.values() for field in tool.fields)
-    verbs |= {"on", "off"} if is_switch else set()
-    wanted = [word for word in opening(words) if word.key not in ("a", "an", "un", "una")]
-    if tool.verbs & {"book", "save"} and words[0].key in _WISHES and tool.affinity(wanted[:1]):
-        return True  # "I want a table"
-    if first.key in _LIGHT_VERBS and senses_in(wanted[1:2]) & tool.verbs:
+    """Anything may be asked of a look-up. A tool that acts needs one order."""
+    requests = [one for one in clauses.split(words) if not clauses.is_statement(one)]
+    if tool.acts:
+        return sum(_is_order(tool, one) for one in requests) == 1
+    is_hinted = any(word.kind == "code" for word in words) and "code" in tool.roles
+    is_hinted |= bool("money" in senses_in(words) and tool.named & {"money", "currency"})
+    is_about = (tool.affinity(words) or is_hinted) and (requests or "code" in tool.roles)
+    return bool(is_about) and not (tool.searches and not tool.fields[1:])
+
+
+def _is_order(tool: Tool, clause: Words) -> bool:
+    first, *rest = clauses.opening(clause)
+    wanted = [word for word in (first, *rest) if not (word.is_value or word.has("@article"))]
+    if first.text == tool.name or (first.has("@light") and senses_in(wanted[1:2]) & tool.verbs):
         return True  # "Make a payment"
-    is_order = not first.text.endswith(("ed", "é", "ó", "ing"))
-    rest = [replace(first, senses=first.senses - {"save"}), *opening(words)[1:]]
-    if first.senses & verbs == {"save"} and first.key in _VAGUE_VERBS and not tool.affinity(rest):
-        return False
-    return is_order and (first.has(*verbs) or first.text == tool.name)
+    if not first.has(*tool.verbs):  # "I want a table" books one, but "I want my order" cancels none
+        can_be_wished = tool.verbs & {"book", "save", "roll", "play"}
+        return clause[0].has("@wish") and bool(can_be_wished and tool.affinity(wanted[:3]))
+    is_meant = not first.has("@loose") or first.has(*tool.verbs & {"play", "send"})
+    is_order = first.key in tool.name or not re.search(_NO_ORDER, first.text.lower().split()[0])
+    return is_order and (is_meant or tool.affinity(rest) > 0)
 
 
-def _calls(work: Work, tool: Tool, words: Words, like: Json) -> list[Json]:
-    """The arguments of each call, or none if a word or a parameter is left over."""
-    known = tool.known
-    words = _marked(work, tool, words, known)
-    given, sure = assign(tool.fields, [[word] for word in words if word.is_value])
-    all_placed = len(given) == sum(word.is_value for word in words)
-    if not (sure and all_placed) or any(field.is_list for field in given):
-        given, sure = assign(tool.fields, lists_in(words))
-    spare = [word for word in words if not any(word in items for items in given.values())]
+def _reading(work: Work, tool: Tool, words: Words, like: Json) -> Reading | None:
+    """None if a parameter or a word that could matter is left over."""
+    words = [word for word in words if word.kind != "code" or word.text != tool.name] or words
+    words = with_values(work.text, words, tool.known, tool.roles)
+    stated = [word for one in clauses.split(words) if clauses.is_statement(one) for word in one]
+    values = [w for w in words if w.is_value and (w.kind != "plain" or w.lead or w not in stated)]
+    given, sure = assign(tool.fields, values)
     data: dict[Field, list[Any]] = {one: list(map(one.take, given[one])) for one in given}
-    data |= {field: chosen for field in tool.fields if (chosen := field.chosen(spare))}
+    used = [word for items in given.values() for word in items]
+    for field in tool.fields:
+        if chosen := field.chosen([word for word in words if word not in used]):
+            data[field] = list(chosen)
+            used += [word for named in chosen.values() for word in named]
+            sure &= field.is_list or len(chosen) == 1
     missing = [one for one in tool.required if one not in data and one.name not in like]
-    lacks_text = [one.role for one in missing] in (["prose"], ["title"])
-    if lacks_text and (phrase := _phrase(words, spare, known)):
-        data[missing.pop()] = [work.quote(phrase)]
-        spare = [word for word in spare if word not in phrase]
-
-    unread = [word for word in spare if not _is_accounted(word, words, known, tool, data)]
+    # An unknown word might have been meant for a text, or for a parameter that was left out.
+    room = [one for one in tool.fields if not (one in data or one.numeric) or one.role == "title"]
+    left = clauses.leftovers(words, used, tool.known)
+    unread = [one for one in left if not _is_idle(tool, one, words, used, bool(room))]
     if missing and not senses_in(unread) & {"@not", "@unless"}:
         work.doubt = work.say("no_value", name=missing[0].name, tool=tool.name)
     elif unread:
         work.doubt = work.say("unread", text=work.quote(unread))
-    several = [field for field, items in data.items() if items[1:] and not field.is_list]
-    # 40 to each of two people, or between them?
-    is_unclear = several[1:] or any((tool.acts and tool.numbers) or one.options for one in several)
-    # Is "large pepperoni" one topping, or a size and a topping?
-    has_room = any(
-        not (one in data or one.role or one.numeric or one.options) for one in tool.fields
-    )
-    may_be_two = has_room and any(w.kind == "plain" and " " in w.text for w in words)
-    # An action repeats nothing unsaid of the one before it.
-    restated = {one.name for one in tool.fields if one in data or one.role == "currency"}
-    is_partial = like and (not data or (tool.acts and like.keys() - restated))
-    defines = not data and [word.key for word in words[:3]] == ["what", "is", "a"]
-    if missing or unread or not sure or is_unclear or may_be_two or is_partial or defines:
-        return []
-    args = {field: items if field.is_list else items[0] for field, items in data.items()}
-    variants = [args | {field: item} for field in several for item in data[field]] or [args]
-    return [like | nested(tool.fields, one) for one in variants]
+    args = nested(tool.fields, data)
+    # An action repeats nothing unsaid, and what follows "and" adds nothing that the first lacked.
+    is_unlike = not args or args.keys() - like.keys() or (tool.acts and like.keys() - args.keys())
+    sure &= not any(_is_ambiguous(work, tool, one, words, bool(like)) for one in used)
+    sure &= not (room and any(one.kind == "plain" and " " in one.text for one in used))
+    is_read = sure and not (missing or unread or (like and is_unlike))
+    return (tool, like | args, left) if is_read else None
 
 
-def _marked(work: Work, tool: Tool, words: Words, known: set[str]) -> Words:
-    """The clause with its values. Text after a colon, "saying" or "that" counts as quoted."""
-    roles = [field.role for field in tool.fields]
-    own_name = {word for word in words if word.kind == "code" and word.text == tool.name}
-    words = [replace(w, kind="word", senses=_IDLE) if w in own_name else w for w in words]
-    for at, word in enumerate(words[1:-1] if "prose" in roles else (), 1):
-        rest = words[at + 1 :]
-        introduces = word.has("saying") or word.key == ":"
-        if introduces or (word.key in ("that", "que") and not is_question(words)):
-            if not (work.runs_on(rest) or any(w.key == ":" or w.kind == "quote" for w in rest)):
-                rest = [Word(f"“{work.quote(rest)}”", "", rest[0].start, rest[-1].end, "quote")]
-            words = [*words[:at], replace(word, senses=_MESSAGE | _IDLE), *rest]
+def _is_idle(tool: Tool, word: Word, words: Words, used: Words, has_room: bool) -> bool:
+    clause = next(one for one in clauses.split(words) if word in one)
+    if word.key in ("if", "si", "x"):  # "What is my BMI if I weigh 70 kg?", "4 x 9"
+        return not tool.acts and any(w.kind == "number" and w.start > word.start for w in used)
+    if clauses.is_statement(clause):
+        is_apart = not (tool.acts or any(w.kind in NAMES[:2] or w.has("tool") for w in clause))
+        return (word.has("@not") and is_apart) or clauses.is_idle(word, words, used)
+    if word.kind == "plain" and (has_room or not (tool.acts or tool.affinity(words))):
+        return False
+    is_purpose = word.kind == "plain" and "@for" in word.lead and word is clause[-1]
+    is_courtesy = word.has("@vague", "@talk", "@light")
+    return is_purpose or is_courtesy if tool.acts else clauses.is_idle(word, words, used)
+
+
+def _is_ambiguous(work: Work, tool: Tool, value: Word, words: Words, goes_on: bool) -> bool:
+    before = work.text[: words[0].start] if goes_on else ""
+    if value.kind != "plain":  # "Pride and Prejudice"; up by 10, or to 10?
+        is_cut = before and value.kind != "quote" and "title" in tool.roles
+        return bool(is_cut) or (tool.acts and "@by" in value.lead)
+    is_listed = re.search(" (?:and|y) ", work.text) and not re.search(" (?:with|con|de) ", before)
+    is_stray = before and not (value.lead or is_listed)  # "with ham and egg", "rice, mate"
+    is_inverted = words[0].has("@be") or "@do" in senses_in(words)
+    ends = value is words[-1] and "@prep" not in value.lead and is_inverted
+    is_verdict = " " in value.text or not words[len(words) - 2].has("@small")  # "is rice filling"
+    return bool(is_stray or " of " in value.text or (ends and is_verdict))
+
+
+def _with_text(work: Work, tool: Tool, words: Words) -> Words:
+    """The clause with its free text made a quotation: what follows a colon, "saying" or "that",
+    or else what the tool's own words surround, as in "Add buy milk to my list"."""
+    if not {"prose", "title"} & {*tool.roles} or any(word.kind == "quote" for word in words):
+        return words
+    cues = ("that", "que") if tool.acts else ()
+    start = next((at for at, w in enumerate(words, 1) if w.has("saying") or w.key in cues), 0)
+    inside = words[start:] if start else _surrounded(work, tool, words)
+    if not inside or clauses.runs_on(inside):
+        return words
+    text = Word(f"“{work.quote(inside)}”", "", inside[0].start, inside[-1].end, "quote")
+    return [text if word is inside[0] else word for word in words if word not in inside[1:]]
+
+
+def _surrounded(work: Work, tool: Tool, words: Words) -> Words:
+    """From where the tool's own words stop to where they, or its other values, start again."""
+    start, end = 0, len(words)
+    for at, word in enumerate(words):
+        is_new_verb = start and word.has("@effect", "@get") and not words[at - 1].has("@article")
+        is_frame = word.has("@small", "@wh", "@vague", *tool.known)
+        if word.proper or (is_new_verb and tool.acts) or not is_frame:
             break
-    words = with_values(work.text, words, known, roles)
-    return without_regions(words) if roles.count("place") == 1 else words
-
-
-def _is_accounted(
-    word: Word, words: Words, known: set[str], tool: Tool, data: dict[Field, Any]
-) -> bool:
-    later = words[words.index(word) + 1 :]
-    if word.has("@joint"):  # it must lead to something, and not to a second request
-        asked_yet = senses_in(opening(words)[:1]) & {"@get", "@ask", "@be"}
-        is_second = senses_in(later[:1]) & {"@get", "@ask", *tool.verbs}
-        leads_on = not is_second or (tool.harmless and not asked_yet)  # "I weigh 70 kg. What is..."
-        return leads_on and any(not one.small for one in later)
-    if word.key in ("next", "proximo", "proximos"):  # the next 7 days
-        return word.has(*known) or any(one.kind == "number" for one in later[:1])
-    if word.key in ("without", "sin"):
-        return any(field.type == "boolean" and field.chosen(later[:1]) for field in data)
-    if word.has("@me") or word.key in (*_MODALS, "if", "si"):  # "What is my BMI if I weigh 70 kg?"
-        has_figures = any(one.kind == "number" for one in later)
-        is_asked = tool.harmless and "@ask" in senses_in(words)
-        return is_asked and (has_figures or word.key not in ("if", "si"))
-    if word.key in _LIGHT_VERBS or word.key == "x":
-        return word is opening(words)[0] or len(tool.numbers) == 2
-    if word.has("@most", "@least") and not word.has("a_unit"):
-        return any(word.has(*field.about) for field in data)
-    if word.kind == "plain" and "pay" in tool.verbs:  # what the money is for
-        return "@of" in word.cue and not later and all(one in data for one in tool.fields)
-    if word.has("@get") and "@article" in senses_in(words[: words.index(word)][-1:]):
-        return word.has(*known)  # "the list" is no verb
-    if word.is_value:
-        return word.text == "one" or any(
-            f"={word.key}" in senses for one in data for senses in one.options.values()
-        )
-    if (unit := word.senses & {*UNITS, *v.CURRENCIES}) and not word.has(*known & {"time", "date"}):
-        return bool(unit & known)
-    return word.small or (word.has(*known) and not word.has(*v.GUARDED))
-
-
-def _phrase(words: Words, spare: Words, known: set[str]) -> Words:
-    """Free text with no quotes: what the tool's words surround in "Add buy milk to my list"."""
-    loose = [at for at, word in enumerate(words) if word.is_value and word in spare]
-    own = [
-        at for at in range(min(loose, default=0)) if words[at].has(*known) and not words[at].small
-    ]
-    is_name = any(words[at].proper for at in loose[:1])
-    if not own or (is_question(words) and not (is_name or words[own[-1]].has("word", "prose"))):
-        return []
-    start, end = own[-1] + 1, loose[-1] + 1
-    for skipped in (["@filler"], ["@be"], PREPOSITIONS):  # "me to", "are in"
-        start += words[start].has(*skipped)
-    inside = [word for word in words[start:end] if not word.has("@article", *PREPOSITIONS)]
-    is_mixed = any(
-        one.has("@joint", "@not", "@unless", *known) or one not in spare for one in inside
-    )
-    is_mixed |= words[start - 1].key in ("with", "con")  # "a meeting with Ana" is all one title
-    ends_well = all(
-        w.is_value or w.has("@polite", "@joint", "saying", *PREPOSITIONS) for w in words[end:][:1]
-    )
-    return words[start:end] if ends_well and not is_mixed else []
+        start = at + 1 if word.has(*tool.known) and not word.has("@ask") else start
+    for skipped in ("@polite", "@filler", "@be", "@prep"):  # "me to", "are in"
+        start += any(w.has(skipped) and not (w.proper or w.has("@with")) for w in words[start:][:1])
+    kinds = {*tool.roles, *["number"] * len(tool.numbers)} - {"place"}
+    for word in reversed(with_values(work.text, words[start + 1 :], tool.known, tool.roles)):
+        if not (word.kind in kinds or word.has("@small", *tool.known)):
+            break
+        if word.kind in kinds or word.has("@prep", "@polite", *() if tool.acts else tool.known):
+            end = sum(one.start < word.start for one in words)
+    inside = words[start:end] if start else ()
+    is_void = all(word.has("@small", "@vague", *tool.known) for word in inside)
+    is_void &= "@talk" not in senses_in(inside)
+    is_mixed = senses_in(inside) & {"@joint", "@not", "@unless", "@by"}
+    return () if is_void or is_mixed or inside[0].has("@my", "@with", "@vague") else inside

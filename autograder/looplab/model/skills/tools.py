@@ -1,19 +1,15 @@
 """What a tool's name, description and parameters say about it."""
 
 import re
-from functools import cached_property
 from itertools import pairwise
 
 from looplab.model.exchange.chat import Json
-from looplab.model.language import vocabulary as v
-from looplab.model.language.fields import UNITS, fields_of
-from looplab.model.language.values import PREPOSITIONS
+from looplab.model.language.fields import fields_of
+from looplab.model.language.lexicon import TOPICS, UNITS
 from looplab.model.language.words import Words, senses_in, senses_of, spaced, words_in
 
-OPERATIONS = {"add": "+", "plus": "+", "subtract": "-", "minus": "-", "multiply": "*"}
-OPERATIONS |= {"times": "*", "divide": "/", "power": "**"}
-_LOOKS = ("get", "look_up", "list", "show", "find", "read", "obtiene", "consulta", "busca")
-_NO_SIGN = {*v.SMALL, *v.GUARDED, "a_unit", "a_currency", "prose", "code", "title"}
+OPERATIONS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**"}
+_LOOSE = {"save", "change", "search"}  # verbs that many tools answer to
 
 
 class Tool:
@@ -28,96 +24,66 @@ class Tool:
         # The parameter that takes a subject, a query or an expression, if no other is needed.
         first = [] if self.required[1:] else (self.required or self.fields)[:1]
         self.main = next((one for one in first if not (one.numeric or one.options)), None)
-        self._inform_fields()
-        self.verbs, self.harmless, self.acts = self._manner()
+        name, told = words_in(spaced(self.name)), words_in(self.description.lower())
+        self._inform_fields([*name, *told])
+        self.roles = [field.role for field in self.fields]
+        self.verbs = {one for one in senses_in([*name[:1], *told[:1]]) if one[0] != "@"}
+        self.acts = _acts(name, told)
+        choices = {one for field in self.fields for own in field.options.values() for one in own}
+        self.labels = {sense for field in self.fields for sense in field.about}
+        # The senses that it accounts for in a request.
+        self.known = {"tool", "name", *self.purpose, *self.roles, *self.labels, *choices}
+        self.known |= {"word", "@loose"} if "prose" in self.roles else set()
+        self.known |= set() if self.acts else {"search", "count"}
+        # What a tool such as add(a, b) or calculator(a, b, operation) can work out.
+        offered = (choices if self.fields[2:] else self.verbs) if len(self.numbers) == 2 else set()
+        self.operations = {sign for name, sign in OPERATIONS.items() if offered & {name, sign}}
+        takes = self.main.named if self.main else set()
+        is_plain = self.name.lower() in ("calc", "calculate", "calcular", "compute")
+        self.calculates = bool(self.main and (is_plain or "math" in self.purpose | takes))
+        is_free = "query" in takes and not (self.named & TOPICS or self.acts)
+        self.searches = is_free and "search" in self.purpose
+        hands_over = re.match("transfer_to_|hand_?off|transferir_a_", self.name)
+        is_agent = hands_over or "agent" in self.purpose or self.name.startswith("ask_")
+        self.delegates = is_agent and takes & {"query", "prose"} if self.fields else hands_over
 
-    def _inform_fields(self) -> None:
+    def _inform_fields(self, words: Words) -> None:
         """Add what the tool's own name and description say about its parameters."""
-        source, to, _ = self.name.replace("_a_", "_to_").partition("_to_")
-        if to and len(self.numbers) == 1:  # km_to_miles takes kilometres
-            self.numbers[0].about |= senses_of(source) & UNITS
-        words = [word for word in words_in(self.description.lower()) if not word.has("@article")]
+        units = [word.senses for word in words if word.has("@unit")]
+        if units and len(self.numbers) == 1 and not self.numbers[0].about & UNITS:
+            self.numbers[0].about |= units[0] & UNITS  # km_to_miles takes kilometres
+        roles = [one for one in ("currency", "language", "unit") if one in self.purpose]
         for field in self.fields:
-            # "The grade of a student in a subject" tells which preposition leads to which.
-            leads = [one for one, two in pairwise(words) if two.has(*field.named)]
-            field.cue = senses_in(leads) & {*PREPOSITIONS}
             if field.name in ("name", "nombre") and "person" in self.purpose:
                 field.role = "person"
-            # The `source` of a translator is a language.
-            roles = [one for one in ("currency", "language", "unit") if one in self.purpose]
             if roles and field.side and field.role in ("", "place") and not field.numeric:
-                field.role = roles[0]
-
-    def _manner(self) -> tuple[set[str], bool, bool]:
-        """Its verbs, whether it surely only looks something up, and whether it surely acts."""
-        head = senses_in(words_in(spaced(self.name))[:1])
-        told = words_in(self.description.lower())[:3]
-        verb = senses_in(told[:1])
-        verbs = (head | verb) - v.SMALL.keys()
-        # "Archive an order" opens with a verb, and "Price of a share" does not.
-        is_verb = verbs & v.EFFECTS.keys() or "@article" in senses_in(told[1:2])
-        # air_quality, "Report the air quality", is named for what it gives.
-        gives_name = told[2:] and told[1].key in ("the", "el", "la") and told[2].has(*head)
-        # The "book" of book_info is a noun, but "Find an order and cancel it" does act.
-        may_be_noun = head & v.EFFECTS.keys() <= {
-            "book",
-            "pay",
-            "refund",
-        } and "@joint" not in senses_in(words_in(self.description.rstrip(". ")))
-        says_so = bool(told) and told[0].key in _LOOKS and may_be_noun
-        changes = (head | (set() if "@get" in verb else verb)) & v.EFFECTS.keys()
-        gets = (head | verb) & {"@get", "@be", "@filler", "@article", *v.HARMLESS, *v.TOPICS}
-        harmless = says_so or bool((gets or gives_name) and not changes)
-        return verbs, harmless, not harmless and bool(is_verb)
-
-    @cached_property
-    def known(self) -> set[str]:
-        """The senses that it accounts for in a request."""
-        known = {"tool", *self.purpose} | ({"search", "count"} if self.harmless else set())
-        for field in self.fields:
-            known |= field.about.union(*field.options.values())
-            known |= {"prose": {"word"}, "title": {"name"}}.get(field.role, set())
-        if any("money" in one.about for one in self.numbers) and not known & v.CURRENCIES.keys():
-            known |= {*v.CURRENCIES, "local_money"}
-        return known - {"a_unit", "a_currency", *v.GUARDED}
+                field.role = roles[0]  # the `source` of a translator is a language
 
     def affinity(self, words: Words) -> int:
         """How much of a request is about this tool. A parameter's name alone is no sign of it."""
-        labels = {sense for field in self.fields for sense in field.named} - self.named
-        said = senses_in(word for word in words if word.has("search") or not word.has("@get"))
-        said |= {role for role in ("currency", "unit") if f"a_{role}" in said}
-        said -= _NO_SIGN
-        by_name = any(word.text == self.name for word in words)
-        return 3 * by_name + 2 * len(said & self.named) + len(said & self.purpose - labels)
-
-    @property
-    def operations(self) -> set[str]:
-        """What a tool such as add(a, b) or calculator(a, b, operation) can work out."""
-        choices = {one for field in self.fields for own in field.options.values() for one in own}
-        offered = choices if self.fields[2:] else self.verbs if self.numbers[1:] else set()
-        signs = {sign for name, sign in OPERATIONS.items() if offered & {name, f"={sign}"}}
-        return signs if len(self.numbers) == 2 else set()
-
-    @property
-    def calculates(self) -> bool:
-        plain = self.name.lower() in ("calc", "calculate", "calcular", "compute")
-        return bool(self.main and (plain or "math" in self.purpose | self.main.named))
-
-    @property
-    def searches(self) -> bool:
-        """Whether it takes a free query."""
-        is_free = self.main and "query" in self.main.named and not self.named & v.TOPICS.keys()
-        return bool(is_free and "search" in self.purpose and not self.acts)
-
-    @property
-    def delegates(self) -> bool:
-        """Whether it stands for another agent, to ask or to hand over to."""
-        takes_request = bool(self.main and self.main.named & {"query", "prose", "~input"})
-        if re.match("transfer_to_|hand_?off|transferir_a_", self.name):
-            return takes_request or not self.fields
-        return takes_request and ("agent" in self.purpose or self.name.startswith("ask_"))
+        said = [word for word in words if not word.has("@small", "@guard", "@vague", "@currency")]
+        named, told = self.named - _LOOSE, self.purpose - self.labels - _LOOSE
+        return sum(w.has(*named) + w.has(*named, *told) + 3 * (w.text == self.name) for w in said)
 
     def covers(self, senses: set[str]) -> bool:
         """Unless it lists the facts that it has, and none of these is among them."""
-        listed = self.purpose & v.TOPICS.keys()
-        return bool(listed & senses or not listed)
+        return bool(self.purpose & TOPICS & senses or not self.purpose & TOPICS)
+
+
+def _acts(name: Words, told: Words) -> bool:
+    """Whether a tool may change something, going by the verbs of its name and description."""
+    head, verb = senses_in(name[:1]), senses_in(told[:1])
+    looks = {"@get", "@look", "@ask", "@be"}
+    if any(a.has("@joint") and b.has("@effect") and not b.has("@get") for a, b in pairwise(told)):
+        return True  # "Find an order and cancel it"
+    if "@effect" in head:  # the "book" of book_info, "Get a book's details", is a noun
+        return not (name[1:] and verb & looks) or bool(verb & {"@loose", *head - {"@effect"}})
+    # "Archive an order" opens with a verb, and "Price of a share" does not.
+    is_verb = "@effect" in verb or ("@article" in senses_in(told[1:2]) and "@small" not in verb)
+    return is_verb and not (head | verb) & looks
+
+
+def likeliest(tools: list[Tool], words: Words) -> list[Tool]:
+    """The tools that a request is most about."""
+    most = max((tool.affinity(words) for tool in tools), default=0)
+    return [tool for tool in tools if tool.affinity(words) == most]
