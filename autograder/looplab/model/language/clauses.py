@@ -59,13 +59,15 @@ def is_idle(word: Word, words: Words, used: Words) -> bool:
     clause = next(one for one in split(words) if word in one)
     if is_statement(clause) and not word.has("@not", "@unless"):
         return word.kind in ("word", "mark", "plain", "date")
-    if word.kind != "plain" or word.has("@topic", "@math"):
-        return word.has("@common", "@talk", "@wh") and not word.has("@who", "@topic", "@unless")
     at = clause.index(word)
     values = [one for one in clause if one in used and one.is_value]
-    before, after = clause[at - 1], senses_in(clause[at + 1 : at + 3])
-    if not values or any(one.kind == "plain" or abs(clause.index(one) - at) < 2 for one in values):
+    touched = {one.kind for one in values if abs(clause.index(one) - at) == 1}
+    if word.kind != "plain" or word.has("@topic", "@math"):
+        is_light = word.has("@verb", "@talk", "@wh", *["@vague"] * ("plain" not in touched))
+        return is_light and not word.has("@who", "@topic", "@unless")
+    if touched or not values or any(one.kind == "plain" for one in values):
         return False
+    before, after = clause[at - 1], senses_in(clause[at + 1 : at + 3])
     if word is opening(clause)[0] or word.has("@effect"):
         return "@ask" in after  # "Remind me what..."
     if word.lead:

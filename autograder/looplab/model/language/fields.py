@@ -43,8 +43,7 @@ class Field:
 
     def _options(self) -> dict[Any, set[str]]:
         """Each choice with its senses. A description adds to them: "fruit: apple, pear; ..."."""
-        shape = self.item.shape
-        choices = shape.get("enum") or [shape[key] for key in ["const"] if key in shape]
+        choices = self.item.shape.get("enum") or filter(None, [self.item.shape.get("const")])
         options = {one: senses_of(str(one)) | {str(one).lower()} for one in choices}
         if self.type == "boolean":
             opposite = re.sub("^unin", "out", re.sub("^unout", "in", f"un{self.name}"))
@@ -74,7 +73,8 @@ class Field:
         beside = value.before if self.numeric else value.before | value.unit  # "high priority"
         kind = self._number_fit(value) if self.numeric else self._text_fit(value)
         hints = 2 * bool(beside & self.named - _BOUNDS) + bool(value.before & self.about)
-        return kind and kind + self.required + hints + 3 * (self.side in value.lead)
+        hints += 3 * (self.side in value.lead) + (self.role == "place" and "@in" in value.lead)
+        return kind and kind + self.required + hints
 
     def _number_fit(self, value: Word) -> int:
         if value.kind != "number" or (self.item.type == "integer" and float(value.key) % 1):
@@ -93,7 +93,7 @@ class Field:
     def _text_fit(self, value: Word) -> int:
         role, kind, lead = self.role, value.kind, value.lead
         if kind == "quote":
-            return {"prose": 6, "title": 4, "": 3}.get(role, 1)
+            return {"prose": 4 + 5 * ("saying" in value.before), "title": 4, "": 3}.get(role, 1)
         if role in ("code", "symbol", "currency") and kind in NAMES:
             return 3 * (value.text.isupper() and " " not in value.text)
         if kind == role:

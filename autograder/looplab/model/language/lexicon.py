@@ -14,17 +14,11 @@ WORDINGS = {  # each as a regular expression
     key: f"(?i:{'|'.join(listed.replace('|', '').split()).replace('_', ' ')})"
     for key, listed in (TABLES.pop("wording") | TABLES["calendar"]).items()
 }
+ARITHMETIC, _ENDINGS = TABLES.pop("arithmetic"), TABLES.pop("endings")
 TOPICS = set(TABLES["topic"])
 UNITS = {key.split()[0] for key in TABLES["unit"] | TABLES["currency"]} - {"money"}
-_CLITIC = r"(?:se|me|nos)?(?:les?|l[ao]s?)?$"  # as in "págaselos"
-_TENSE = f"(?:[aeo]|[ae][sn]|[aei]r|[ai]ste|[ai]d[oa]|ando|iendo|io|aron|ieron|aria){_CLITIC}"
-# An ending, and what may stand in its place in the form that is listed.
-_PLURALS = [("s$", ""), ("es$", ""), ("ies$", "y")]
-_FORMS = {
-    "en": [("(?:ing|ed)$", ""), ("(?:ing|ed)$", "e"), (r"(.)\1(?:ing|ed)$", r"\1")],
-    "es": [(_TENSE, "ar"), (_TENSE, "er"), (_TENSE, "ir")],
-}
-_ENDING = r"(?<=\w{3})(?:at(?=e$|ion$|ing$)\w+|a?cion|ion|idad|it|ing|ed|[aei]r|[aeiosy])$"
+_PRONOUNS = r"(?<=\w\w[aenr])(?:se|me|nos)?(?:les?|l[ao]s?)?$"  # as in "págaselos"
+_SUFFIX = r"(?<=\w{3})(?:at(?=e$|ion$|ing$)\w+|a?cion|ion|idad|it|ing|ed|[aei]r|[aeiosy])$"
 
 LEXICONS: dict[str, dict[str, set[str]]] = {"en": {}, "es": {}}
 for table, entries in TABLES.items():
@@ -42,17 +36,20 @@ def is_grammar(key: str, *languages: str) -> bool:
 
 def stem(key: str) -> str:
     """Rough, and the same for both languages, so that most cognates meet."""
-    while (shorter := re.sub(_ENDING, "", key)) != key:
+    while (shorter := re.sub(_SUFFIX, "", key)) != key:
         key = shorter
-    for spelling, sound in {"ie": "e", "th": "t", "ph": "f", "y": "i"}.items():
+    for spelling, sound in {"ie": "e", "th": "t", "ph": "f", "y": "i", "bs": "s"}.items():
         key = key.replace(spelling, sound)
     return re.sub(r"(.)\1|^e(s[ptc])", r"\1\2", key)[:6]
 
 
 def _listed(key: str, language: str, is_name: bool = False) -> set[str]:
+    """The senses of a word, and of the listed forms that it could come from."""
     own = LEXICONS[language].get(key, set())
-    rules = _FORMS[language] * (not is_name) + _PLURALS * own.isdisjoint(["@currency", "@math"])
-    forms = {re.sub(*rule, key, count=1) for rule in rules if key[2:] and not is_grammar(key)}
+    kinds = [language] * (not is_name) + ["plural"] * own.isdisjoint(["@currency", "@math"])
+    swaps = [(x, new) for one in kinds for new, old in _ENDINGS[one].items() for x in old.split()]
+    roots = {key, re.sub(_PRONOUNS, "", key)} if key[2:] and not is_grammar(key) else set()
+    forms = roots | {x[: -len(old)] + new for x in roots for old, new in swaps if x.endswith(old)}
     return own.union(*(LEXICONS[language].get(one, ()) for one in forms if not is_grammar(one)))
 
 
@@ -60,7 +57,7 @@ def _listed(key: str, language: str, is_name: bool = False) -> set[str]:
 def senses_for(key: str, language: str, is_name: bool) -> frozenset[str]:
     other = "es" if language == "en" else "en"
     listed = _listed(key, language, is_name) or _listed(key, other, is_name)
-    bare = re.sub(rf"(?<=\w\w[aenr]){_CLITIC}", "", key) if language == "es" else key
+    bare = re.sub(_PRONOUNS, "", key) if language == "es" else key
     return frozenset(listed if is_grammar(key, language) else {*listed, f"~{stem(bare)}"})
 
 

@@ -14,6 +14,7 @@ from looplab.model.language.words import Word, Words, senses_in
 from looplab.text import fold
 
 NAMES = ("place", "name", "plain")  # one in the atlas, one with a capital, and unknown words
+_NO_NAME = ("@small", "@guard", "@vague", "@unit", "@currency", "people")
 _WEIGHTY = {"@topic", "@effect", "@math"}
 
 
@@ -33,12 +34,9 @@ def _atlas(part: str) -> dict[str, dict[str, str]]:
 
 
 def spelt_for(name: str, asked_in: str, language: str) -> str:
-    """A country by its name in a tool's language, and a place typed in haste with its accents."""
-    country = _atlas("territories").get(fold(name), {})
-    if country and asked_in != language:
-        return country.get(language, name)
-    spanish = (country or _atlas("time_zones").get(fold(name), {})).get("es", name)
-    return spanish if language == "es" and fold(spanish) == name.lower() else name
+    """A country by its name in a tool's language, and with its accents if it was typed without."""
+    own = _atlas("territories").get(fold(name), {}).get(language, name)
+    return own if asked_in != language or fold(own) == name.lower() else name
 
 
 def is_country(name: str) -> bool:
@@ -96,8 +94,7 @@ def _end_of_name(text: str, words: Words, at: int, known: Set[str]) -> int:
         is_noun = is_noun or (n > at and not senses_in(words[:at]) & {"@do", "@ask", "@wh"})
         is_verb = word.has("@verb") and not is_noun
         is_verb |= word.opens and word.has("@effect", "@look", "@math", "@talk", "@light")
-        is_grammar = word.has("@small", "@guard", "@vague", "@unit", "@currency", *known)
-        return word.kind == "word" and not (is_verb or is_grammar)
+        return word.kind == "word" and not (is_verb or word.has(*_NO_NAME, *known))
 
     word, second = words[at], min(at + 1, len(words) - 1)
     ends = range(min(len(words), at + 5), at + (not is_open(at)), -1)
@@ -132,8 +129,7 @@ def _in_context(words: Words, at: int) -> Word:
         lead = {"@from"}  # the unit of the number beside it
     after = [word for word in words[at + 1 : at + 4] if word.key not in ("-", "de", "of")]
     after = list(takewhile(lambda w: not (w.has("@small", "@guard") or w.kind == "number"), after))
-    unit = senses_in([*after, *[previous] * (previous.key in "$€£")])
-    unit |= {word.kind for word in after}
+    unit = senses_in([*after, *[previous] * (previous.key in "$€£")]) | {w.kind for w in after}
     is_next_label = any(word.kind == "number" for word in words[at + 2 : at + 3])
     if is_next_label and not (previous.has("@small") or unit & {"@unit", "@currency", "percent"}):
         unit = set()  # "height 1.6 weight 58"

@@ -4,29 +4,13 @@ import ast
 import re
 from collections.abc import Sequence
 
-from looplab.model.language.lexicon import TABLES
+from looplab.model.language.lexicon import ARITHMETIC, TABLES
 from looplab.model.language.words import Word, Words
 from looplab.model.skills.tools import OPERATIONS, Tool
 from looplab.model.skills.work import Work
 
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 _INFIX = OPERATIONS | {"plus": "+", "minus": "-", "times": "*", "over": "/", "mod": "%"}
-_FACTORS = {"half": "/ 2", "third": "/ 3", "quarter": "/ 4", "double": "* 2", "triple": "* 3"}
-_FACTORS |= {"root": "** 0.5", "square": "** 2", "cube": "** 3"}
-# Applied in order. X is an operand, and L a list of them. `_1` is a figure yet to be looked up.
-_RULES = [
-    *((f"{name} (?:of )?X|X {name}(?! of)", f"{{0}} {by}") for name, by in _FACTORS.items()),
-    ("X percent of X", "{0} / 100 * {1}"),
-    ("X ?/ ?X of X", "{0} / {1} * {2}"),
-    ("^X plus X percent$", "{0} * (1 + {1} / 100)"),
-    ("^X minus X percent$", "{0} * (1 - {1} / 100)"),
-    ("subtract X of X", "{1} - {0}"),
-    ("(?:difference|subtract) (?:of |over )?X (?:,|minus) X", "{0} - {1}"),
-    ("divide (?:of )?X (?:,|of|over|times) X", "{0} / {1}"),
-    ("multiply (?:of )?X (?:,|of|times) X", "{0} * {1}"),
-    ("add X (?:of|plus) X|add (?:of )?L(?: add)?|L (?:, )?(?:of )?add$", "{sum}"),
-    ("average (?:of )?L", "({sum}) / {count}"),
-]
 _OPERAND = r"(?<![\w.])(?:-?\d[\d.]*(?:e[+-]?\d+)?|[_#]\d+|\([^()a-z]+\))"
 
 
@@ -42,7 +26,7 @@ def expression_in(words: Sequence[Word | str]) -> str | None:
     text = re.sub(r"\b(of )+", "of ", re.sub(r" ?%(?! ?\d)", " percent", text))
     text = re.sub(r"^(?: of| ,| if)* |(?: of)+$", "", text)
     parts: list[str] = []  # what has been rewritten, so that it stays in one piece as `#n`
-    for pattern, form in _RULES * 2:
+    for pattern, form in [*ARITHMETIC.items()] * 2:
         pattern = pattern.replace("L", "X(?:(?: ,)+ X)+").replace("X", _OPERAND)
         while match := re.search(pattern, text):
             terms = [f"({x})" if x[0] == "-" else x for x in re.findall(_OPERAND, match[0])]
@@ -63,9 +47,7 @@ def expression_in(words: Sequence[Word | str]) -> str | None:
 def _symbol(word: Word) -> str:
     if word.kind == "number" or word.key in ("(", ")", "+", "-", "*", "/", "**", "//", "%"):
         return word.key
-    if word.key in ("if", "si", "into"):  # "What do you get if you add...", "6 into 84"
-        return "?" if word.key == "into" else "if"
-    symbols = {name: name for name in TABLES["math"]} | {"@joint": ",", "@prep": "of"}
+    symbols = {one: one for one in (*TABLES["math"], "if", "into")} | {"@joint": ",", "@prep": "of"}
     is_idle = word.has("@small", "@currency", "@verb", "math", "compare", "people", "search")
     return next((one for sense, one in symbols.items() if word.has(sense)), "" if is_idle else "?")
 
@@ -95,11 +77,11 @@ def calculate(work: Work, form: str, figures: Sequence[str | None], label: str =
     operands = [f"({one})" if str(one)[0] == "-" else str(one) for one in figures]
     expression = re.sub(r"_(\d+)", lambda slot: operands[int(slot[1])], form)
     tree = ast.parse(expression, mode="eval").body
-    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.BinOp)]
+    signs = [_SIGNS.get(type(node.op)) for node in ast.walk(tree) if isinstance(node, ast.BinOp)]
+    operators = {sign: tool for tool in work.tools for sign in tool.operations}
     calculator = next((tool for tool in work.tools if tool.calculates), None)
-    is_covered = all(_tool_for(work, node) for node in nodes) and "-(" not in expression
-    if is_covered and not (calculator and nodes[1:]):
-        result = _by_operations(work, tree)
+    if operators.keys() >= {*signs} and "-(" not in expression and not (calculator and signs[1:]):
+        result = _by_operations(work, tree, operators)
     elif calculator:
         result = work.ask(calculator, expression)
     else:
@@ -111,18 +93,14 @@ def calculate(work: Work, form: str, figures: Sequence[str | None], label: str =
     return result
 
 
-def _tool_for(work: Work, node: ast.BinOp) -> Tool | None:
-    return next((tool for tool in work.tools if _SIGNS.get(type(node.op)) in tool.operations), None)
-
-
-def _by_operations(work: Work, node: ast.expr) -> str | None:
-    if not (isinstance(node, ast.BinOp) and (tool := _tool_for(work, node))):
+def _by_operations(work: Work, node: ast.expr, tools: dict[str, Tool]) -> str | None:
+    if not isinstance(node, ast.BinOp):
         return ast.unparse(node)
-    sides = [work.figure(_by_operations(work, side)) for side in (node.left, node.right)]
+    tool = tools[sign := _SIGNS[type(node.op)]]
+    sides = [work.figure(_by_operations(work, side, tools)) for side in (node.left, node.right)]
     if None in sides:
         return None
     args = {f.name: ast.literal_eval(str(x)) for f, x in zip(tool.numbers, sides, strict=True)}
-    sign = _SIGNS[type(node.op)]
     names = {sign, *(name for name, one in OPERATIONS.items() if one == sign)}
     args |= {f.name: one for f in tool.fields for one, own in f.options.items() if own & names}
     return work.ask(tool, args)

@@ -6,8 +6,8 @@ from typing import Any
 from looplab.model.exchange.chat import Json, Result
 from looplab.model.language import clauses
 from looplab.model.language.fields import Field, assign, nested
-from looplab.model.language.values import NAMES, with_values
-from looplab.model.language.words import Word, Words, senses_in
+from looplab.model.language.values import with_values
+from looplab.model.language.words import Word, Words, senses_in, words_in
 from looplab.model.skills.tools import Tool, likeliest
 from looplab.model.skills.work import Work
 from looplab.text import fold
@@ -44,10 +44,12 @@ def read(work: Work, words: Words) -> bool:
 def _is_asked(tool: Tool, words: Words) -> bool:
     """Anything may be asked of a look-up. A tool that acts needs one order."""
     requests = [one for one in clauses.split(words) if not clauses.is_statement(one)]
+    senses = senses_in(words)
     if tool.acts:
         return sum(_is_order(tool, one) for one in requests) == 1
-    is_hinted = any(word.kind == "code" for word in words) and "code" in tool.roles
-    is_hinted |= bool("money" in senses_in(words) and tool.named & {"money", "currency"})
+    if not (tool.looks or (senses & tool.verbs and not words[0].has("@be"))):
+        return False  # "Archives invoices" may open with a verb
+    is_hinted = "money" in senses and tool.named & {"money", "currency"}
     is_about = (tool.affinity(words) or is_hinted) and (requests or "code" in tool.roles)
     return bool(is_about) and not (tool.searches and not tool.fields[1:])
 
@@ -60,8 +62,9 @@ def _is_order(tool: Tool, clause: Words) -> bool:
     if not first.has(*tool.verbs):  # "I want a table" books one, but "I want my order" cancels none
         can_be_wished = tool.verbs & {"book", "save", "roll", "play"}
         return clause[0].has("@wish") and bool(can_be_wished and tool.affinity(wanted[:3]))
-    is_meant = not first.has("@loose") or first.has(*tool.verbs & {"play", "send"})
+    is_meant = not first.has("@loose", "change") or first.has(*tool.verbs & {"play", "send"})
     is_order = first.key in tool.name or not re.search(_NO_ORDER, first.text.lower().split()[0])
+    is_order &= first.senses & {"on", "off"} <= tool.known
     return is_order and (is_meant or tool.affinity(rest) > 0)
 
 
@@ -89,39 +92,49 @@ def _reading(work: Work, tool: Tool, words: Words, like: Json) -> Reading | None
     elif unread:
         work.doubt = work.say("unread", text=work.quote(unread))
     args = nested(tool.fields, data)
-    # An action repeats nothing unsaid, and what follows "and" adds nothing that the first lacked.
-    is_unlike = not args or args.keys() - like.keys() or (tool.acts and like.keys() - args.keys())
-    sure &= not any(_is_ambiguous(work, tool, one, words, bool(like)) for one in used)
+    sure &= not any(_is_doubtful(tool, one, words) for one in used)
     sure &= not (room and any(one.kind == "plain" and " " in one.text for one in used))
-    is_read = sure and not (missing or unread or (like and is_unlike))
-    return (tool, like | args, left) if is_read else None
+    sure &= bool(used) or not (left or "@define" in senses_in(words))  # "What is a password?"
+    sure &= not like or _goes_on(work, tool, words, args, like)
+    return (tool, like | args, left) if sure and not (missing or unread) else None
 
 
 def _is_idle(tool: Tool, word: Word, words: Words, used: Words, has_room: bool) -> bool:
     clause = next(one for one in clauses.split(words) if word in one)
-    if word.key in ("if", "si", "x"):  # "What is my BMI if I weigh 70 kg?", "4 x 9"
+    if word.has("if") or word.key == "x":  # "What is my BMI if I weigh 70 kg?", "4 x 9"
         return not tool.acts and any(w.kind == "number" and w.start > word.start for w in used)
     if clauses.is_statement(clause):
-        is_apart = not (tool.acts or any(w.kind in NAMES[:2] or w.has("tool") for w in clause))
-        return (word.has("@not") and is_apart) or clauses.is_idle(word, words, used)
+        return clauses.is_idle(word, words, used)
     if word.kind == "plain" and (has_room or not (tool.acts or tool.affinity(words))):
         return False
     is_purpose = word.kind == "plain" and "@for" in word.lead and word is clause[-1]
-    is_courtesy = word.has("@vague", "@talk", "@light")
-    return is_purpose or is_courtesy if tool.acts else clauses.is_idle(word, words, used)
+    if tool.acts and not word.has("@vague", "@talk"):
+        return is_purpose or word.has("@light")
+    return clauses.is_idle(word, words, used)
 
 
-def _is_ambiguous(work: Work, tool: Tool, value: Word, words: Words, goes_on: bool) -> bool:
-    before = work.text[: words[0].start] if goes_on else ""
-    if value.kind != "plain":  # "Pride and Prejudice"; up by 10, or to 10?
-        is_cut = before and value.kind != "quote" and "title" in tool.roles
-        return bool(is_cut) or (tool.acts and "@by" in value.lead)
-    is_listed = re.search(" (?:and|y) ", work.text) and not re.search(" (?:with|con|de) ", before)
-    is_stray = before and not (value.lead or is_listed)  # "with ham and egg", "rice, mate"
-    is_inverted = words[0].has("@be") or "@do" in senses_in(words)
-    ends = value is words[-1] and "@prep" not in value.lead and is_inverted
-    is_verdict = " " in value.text or not words[len(words) - 2].has("@small")  # "is rice filling"
-    return bool(is_stray or " of " in value.text or (ends and is_verdict))
+def _is_doubtful(tool: Tool, value: Word, words: Words) -> bool:
+    """Whether a value could be something else, such as a verb, an adjective or two things."""
+    if value.kind != "plain":  # up by 10, or to 10?
+        is_shift = senses_in(words) & {"@shift", "@by"} and "@to" not in value.lead
+        return bool(is_shift) and "change" in tool.verbs and value.kind == "number"
+    before = words[max(words.index(value) - 1, 0)]
+    is_noun = before.has("@small", "@look", "@effect", "@verb", "@unit", "name", *tool.labels)
+    is_noun = (is_noun or before.is_value or before.opens) and not before.has("@you")
+    awaits_verb = words[0].has("@be") or "@do" in senses_in(words)  # "is pikachu strong"
+    holds_verb = awaits_verb and value is words[-1] and " " in value.text and not value.lead
+    return holds_verb or " of " in value.text or not is_noun
+
+
+def _goes_on(work: Work, tool: Tool, words: Words, args: Json, like: Json) -> bool:
+    """Whether what follows "and" is one more item, unlike "with ham and egg" or "rice, mate"."""
+    is_listed = "@and" in senses_in(words_in(work.text))
+    is_listed &= not re.search(" (?:with|con|de) ", work.text[: words[0].start])
+    is_cut = any(word.kind == "plain" and not (word.lead or is_listed) for word in words)
+    is_cut |= "title" in tool.roles and words[-1].kind != "quote"  # "Pride and Prejudice"
+    # An action repeats nothing unsaid, and no item has more arguments than the first.
+    is_alike = args.keys() == like.keys() if tool.acts else args.keys() <= like.keys()
+    return bool(args) and is_alike and not is_cut
 
 
 def _with_text(work: Work, tool: Tool, words: Words) -> Words:
@@ -131,6 +144,7 @@ def _with_text(work: Work, tool: Tool, words: Words) -> Words:
         return words
     cues = ("that", "que") if tool.acts else ()
     start = next((at for at, w in enumerate(words, 1) if w.has("saying") or w.key in cues), 0)
+    start += any(word.key == ":" for word in words[start : start + 1])
     inside = words[start:] if start else _surrounded(work, tool, words)
     if not inside or clauses.runs_on(inside):
         return words
@@ -147,14 +161,16 @@ def _surrounded(work: Work, tool: Tool, words: Words) -> Words:
         if word.proper or (is_new_verb and tool.acts) or not is_frame:
             break
         start = at + 1 if word.has(*tool.known) and not word.has("@ask") else start
-    for skipped in ("@polite", "@filler", "@be", "@prep"):  # "me to", "are in"
+    for skipped in ("@whom", "@be", "@prep", "@a" if tool.acts else ""):  # "me to", "are in"
         start += any(w.has(skipped) and not (w.proper or w.has("@with")) for w in words[start:][:1])
     kinds = {*tool.roles, *["number"] * len(tool.numbers)} - {"place"}
+    is_framed = False  # a preposition ends the text in "...to my list", and not in "stand by me"
     for word in reversed(with_values(work.text, words[start + 1 :], tool.known, tool.roles)):
         if not (word.kind in kinds or word.has("@small", *tool.known)):
             break
-        if word.kind in kinds or word.has("@prep", "@polite", *() if tool.acts else tool.known):
-            end = sum(one.start < word.start for one in words)
+        is_framed |= word.kind in kinds or word.has("@for", "@please", *tool.known)
+        ends = word.is_value or word.has("@prep", "@please", *() if tool.acts else tool.known)
+        end = sum(w.start < word.start for w in words) if is_framed and ends else end
     inside = words[start:end] if start else ()
     is_void = all(word.has("@small", "@vague", *tool.known) for word in inside)
     is_void &= "@talk" not in senses_in(inside)

@@ -14,7 +14,6 @@ from looplab.model.skills.work import Work
 from looplab.text import fold
 
 _KNOWN = {*TOPICS, "compare", "search", "home", "place", "name", "people", "status", "count"}
-_NAMES = ("place", "name", "quote")
 _NAME = r"([A-ZÁÉÍÓÚ][\w'’-]*(?: (?:de |del |la |es |of )*[A-ZÁÉÍÓÚ][\w'’-]*)*)"
 _CAPITAL = (
     rf"[Cc]apital[^.:]*?(?: is| es|:) {_NAME}(?=[.,;]|$| (?:and|y|with|con) )"
@@ -76,7 +75,9 @@ def _operands(words: Words, earlier: list[Need]) -> tuple[list[Need], list[Word 
     """What to look up, and the calculation around it, with `_0`, `_1`... for those figures."""
     sums = [word for word in words if word.has("add", "average")]  # wherever they stand
     words = [word for word in words if word not in sums]
-    signs = [word for word, after in pairwise([*words, *words[-1:]]) if _is_sign(word, after)]
+    leading = [a for a, b in pairwise(words) if b.kind == "number" or b.has("@its", "@article")]
+    signs = [w for w in words if w.has("@math") or w.kind == "number" or w.key in "+-*/"]
+    signs = [w for w in signs if w in leading or not w.has("@prep", "@least")]  # "por Madrid"
     needs: list[Need] = []
     rest: list[Word | str] = [*sums]
     for run in (list(run) for _, run in groupby(words, signs.__contains__)):
@@ -113,17 +114,11 @@ def _gather(words: Words, earlier: list[Need]) -> list[Need]:
     return needs
 
 
-def _is_sign(word: Word, after: Word) -> bool:
-    if word.has("@prep", "@least"):  # the "por" of "por Madrid" and the "más" of "más frío" are not
-        return word.has("@math") and (after.kind == "number" or after.has("@its", "@article"))
-    return word.has("@math") or word.kind == "number" or word.key in ("+", "-", "*", "/")
-
-
 def _is_name(word: Word, words: Words) -> bool:
     """Unknown words count after a preposition, or as an item of a list that has an "and"."""
     is_led = word.lead and not word.lead & {"@article", "@to", "@with"} and not word.has("@topic")
     is_listed = [word] in clauses.split(words)[1:] and "@and" in senses_in(words)
-    return bool(is_led or is_listed) if word.kind == "plain" else word.kind in _NAMES
+    return word.kind in ("place", "name", "quote", *["plain"] * bool(is_led or is_listed))
 
 
 def _same_places(earlier: list[Need], topics: list[str], via: bool) -> list[tuple[str, bool]]:
@@ -143,8 +138,7 @@ def _answer(work: Work, need: Need, words: Words, as_figure: bool) -> str | None
     if of_capital:
         about = _answer(work, Need("capital", subject), words, False) or ""
         if not (named := re.search(_CAPITAL, about[:ATTENTION])):
-            what = work.say("capital", subject=subject)
-            work.troubles += [work.say("no_figure", what=what)] if about else []
+            work.troubles += [work.say("no_capital", subject=subject)] if about else []
             return None
         subject = next(filter(None, named.groups()))
     if topic == "per_head":
@@ -152,9 +146,9 @@ def _answer(work: Work, need: Need, words: Words, as_figure: bool) -> str | None
         result = calculate(work, "_0 / _1", figures, work.say("per_head"))
         return work.figure(result) if as_figure else result
     what = work.say(topic, subject=subject)
-    searchers = [one for one in work.tools if one.searches and one.covers({topic})]
-    tool = next(iter(_specialists(work, topic, words) + likeliest(searchers, words)), None)
-    if not tool:
+    searchers = [one for one in work.tools if one.searches and topic in (one.topics or TOPICS)]
+    tools = _specialists(work, topic, words) + likeliest(searchers, words)
+    if not (tool := next(iter(tools), None)):
         work.troubles.append(work.say("no_tool", what=what))
         return None
     # A tool that names the topic shows which language it understands.
@@ -162,7 +156,6 @@ def _answer(work: Work, need: Need, words: Words, as_figure: bool) -> str | None
     subject = spelt_for(subject, work.language, spoken)
     query = say(topic, spoken, subject=subject).partition(" ")[2]
     if result := work.ask(tool, query if tool.searches else subject):
-        label = what.partition(" ")[2]
-        labelled = f"{label[0].upper()}{label[1:]}: {result}"
-        work.findings.append(result if fold(subject) in fold(result) else labelled)
+        label = re.sub(r"^\w+ (.)", lambda match: match[1].upper(), what)
+        work.findings.append(result if fold(subject) in fold(result) else f"{label}: {result}")
     return work.figure(result, topic, query) if as_figure else result

@@ -38,14 +38,13 @@ def fill(schema: Json, text: str, found: str = "", *, in_range: bool = False) ->
     """`found` is what tools returned. `in_range` is the second try, after a validation error."""
     fields = list(fields_of(schema))
     data = _read(fields, f"{text}\n{found}".strip(), found)
-    for field in (one for one in data if in_range and one.numeric):
-        data[field] = [_clamp(value, field.shape) for value in data[field]]
+    data |= {f: [_clamp(x, f.shape) for x in data[f]] for f in data if in_range and f.numeric}
     return _completed(fields, data, found or text)
 
 
 def _completed(fields: list[Field], data: dict[Field, Any], text: str, depth: int = 0) -> Json:
-    for field in (one for one in fields if one not in data):
-        if field.required or field.nullable or "default" in field.shape:
+    for field in fields:
+        if field not in data and (field.required or field.nullable or "default" in field.shape):
             value = _invent(field, text) if field.required else field.shape.get("default")
             data[field] = value if field.is_list else [value]
     return nested(fields, data, depth)

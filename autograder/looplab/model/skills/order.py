@@ -7,7 +7,7 @@ from looplab.i18n import current_edition
 from looplab.model.exchange.chat import Chat, Reply
 from looplab.model.language.clauses import is_question
 from looplab.model.language.lexicon import language_of
-from looplab.model.language.words import ATTENTION, Words, attended, sentences, words_in
+from looplab.model.language.words import ATTENTION, attended, sentences, words_in
 from looplab.model.skills import arithmetic, call, facts, forms, passages
 from looplab.model.skills import conversation as talk
 from looplab.model.skills.tools import Tool
@@ -73,16 +73,13 @@ def _read(work: Work) -> str:
         spans = [words[start:end] for end in reversed(ends) if end > start]  # the longest wins
         span = next((one for one in spans for skill in _SKILLS if skill(work, one)), None)
         if not span:
-            return work.doubt or _refusal(work, spans[-1])
+            clause = spans[-1]
+            why = "no_passage" if is_question(clause) and sentences(work.prompt)[2:] else "unread"
+            why = "not_told" if why == "unread" and talk.is_personal(clause) else why
+            text = work.quote(clause)[:_QUOTED]
+            return work.doubt or work.say("unread" if work.tools else why, text=text)
         start += len(span)
     return ""
-
-
-def _refusal(work: Work, clause: Words) -> str:
-    if is_question(clause) and len(sentences(work.prompt)) > 2 and not work.tools:
-        return work.say("no_passage")
-    is_untold = talk.is_personal(clause) and not work.tools
-    return work.say("not_told" if is_untold else "unread", text=work.quote(clause)[:_QUOTED])
 
 
 def _obey_results(work: Work) -> None:

@@ -57,10 +57,11 @@ def search(work: Work, words: Words) -> bool:
     hedges = (ordered and senses & {"@not", "@unless"}) or is_about_places
     if calculates or hedges or all(word.has("@small") for word in query):
         return False
+    is_covered = senses & tool.topics or not tool.topics
     rivals = [one for one in work.tools if not (one.acts or one.searches)]
     is_others = any(one.affinity(words) > tool.affinity(words) for one in rivals)
     is_others |= query[0].key in ("did", "should") and "@me" in senses  # no search knows the user
-    if not (ordered or (is_question(query) and tool.covers(senses) and not is_others)):
+    if not (ordered or (is_question(query) and is_covered and not is_others)):
         return False
     is_quoted = [word.kind for word in query] == ["quote"]
     result = work.ask(tool, query[0].text[1:-1] if is_quoted else work.quote(query))

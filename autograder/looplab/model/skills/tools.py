@@ -9,6 +9,7 @@ from looplab.model.language.lexicon import TOPICS, UNITS
 from looplab.model.language.words import Words, senses_in, senses_of, spaced, words_in
 
 OPERATIONS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**"}
+_LOOKS = {"@get", "@look", "@ask", "@be", "@topic"}
 _LOOSE = {"save", "change", "search"}  # verbs that many tools answer to
 
 
@@ -18,6 +19,7 @@ class Tool:
         self.description: str = (function.get("description") or "")[:1000]
         self.named = senses_of(self.name)
         self.purpose = self.named | senses_of(self.description)
+        self.topics = self.purpose & TOPICS  # if it lists the facts that it has
         self.fields = list(fields_of(function.get("parameters") or {}))
         self.required = [field for field in self.fields if field.required]
         self.numbers = [field for field in self.fields if field.numeric]
@@ -29,6 +31,7 @@ class Tool:
         self.roles = [field.role for field in self.fields]
         self.verbs = {one for one in senses_in([*name[:1], *told[:1]]) if one[0] != "@"}
         self.acts = _acts(name, told)
+        self.looks = bool(senses_in([*name[:1], *told[:1]]) & _LOOKS)
         choices = {one for field in self.fields for own in field.options.values() for one in own}
         self.labels = {sense for field in self.fields for sense in field.about}
         # The senses that it accounts for in a request.
@@ -65,22 +68,17 @@ class Tool:
         named, told = self.named - _LOOSE, self.purpose - self.labels - _LOOSE
         return sum(w.has(*named) + w.has(*named, *told) + 3 * (w.text == self.name) for w in said)
 
-    def covers(self, senses: set[str]) -> bool:
-        """Unless it lists the facts that it has, and none of these is among them."""
-        return bool(self.purpose & TOPICS & senses or not self.purpose & TOPICS)
-
 
 def _acts(name: Words, told: Words) -> bool:
     """Whether a tool may change something, going by the verbs of its name and description."""
     head, verb = senses_in(name[:1]), senses_in(told[:1])
-    looks = {"@get", "@look", "@ask", "@be"}
     if any(a.has("@joint") and b.has("@effect") and not b.has("@get") for a, b in pairwise(told)):
         return True  # "Find an order and cancel it"
     if "@effect" in head:  # the "book" of book_info, "Get a book's details", is a noun
-        return not (name[1:] and verb & looks) or bool(verb & {"@loose", *head - {"@effect"}})
+        return not (name[1:] and verb & _LOOKS) or bool(verb & {"@loose", *head - {"@effect"}})
     # "Archive an order" opens with a verb, and "Price of a share" does not.
     is_verb = "@effect" in verb or ("@article" in senses_in(told[1:2]) and "@small" not in verb)
-    return is_verb and not (head | verb) & looks
+    return is_verb and not (head | verb) & _LOOKS
 
 
 def likeliest(tools: list[Tool], words: Words) -> list[Tool]:

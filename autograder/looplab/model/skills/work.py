@@ -85,7 +85,7 @@ class Work:
             found = [figure for part in about for figure in _figures(part)]
         if len(found) == 1 and "@not" not in senses_in(words_in(text)[:4]):
             return found[0]
-        self.troubles.append(self.say("no_figure", what=self.say("figure")))
+        self.troubles.append(self.say("no_figure"))
         return None
 
 
