@@ -29,7 +29,13 @@ def is_request(words: Words) -> bool:
 def is_statement(words: Words) -> bool:
     """As "I live in Lima", "my sister is in Oslo" or "it is cold"."""
     has_subject = words[0].has("@my", "@it") or "@me" in senses_in(words[:3])
-    return has_subject and not is_request(words) and "@ask" not in senses_in(words)
+    return has_subject and not (is_request(words) or senses_in(words[1:]) & {"@ask", "saying"})
+
+
+def is_aside(clause: Words, words: Words) -> bool:
+    """A statement, or whatever else leads up to a request, as "dinner came to 40" may."""
+    leads_up = any(is_request(one) for one in split(words) if one[0].start > clause[0].start)
+    return is_statement(clause) or (leads_up and not is_request(clause) and len(clause) > 1)
 
 
 def runs_on(words: Words) -> bool:
@@ -57,15 +63,16 @@ def is_idle(word: Word, words: Words, used: Words) -> bool:
     that is asked for, or as likely a value as the one that was used.
     """
     clause = next(one for one in split(words) if word in one)
-    if is_statement(clause) and not word.has("@not", "@unless"):
-        return word.kind in ("word", "mark", "plain", "date")
+    if is_aside(clause, words) and not word.has("@not", "@unless"):
+        is_request_too = word.has("@topic", "@effect") and not is_statement(clause)
+        return word.kind in ("word", "mark", "plain", "date") and not is_request_too
     at = clause.index(word)
     values = [one for one in clause if one in used and one.is_value]
-    touched = {one.kind for one in values if abs(clause.index(one) - at) == 1}
+    is_unsure = any(one.kind == "plain" for one in values)
     if word.kind != "plain" or word.has("@topic", "@math"):
-        is_light = word.has("@verb", "@talk", "@wh", *["@vague"] * ("plain" not in touched))
+        is_light = word.has("@verb", "@talk", "@wh", *["@vague"] * (not is_unsure))
         return is_light and not word.has("@who", "@topic", "@unless")
-    if touched or not values or any(one.kind == "plain" for one in values):
+    if is_unsure or not values or any(abs(clause.index(one) - at) == 1 for one in values):
         return False
     before, after = clause[at - 1], senses_in(clause[at + 1 : at + 3])
     if word is opening(clause)[0] or word.has("@effect"):

@@ -102,14 +102,17 @@ class Field:
         if kind not in _TAKES.get(role, ()):
             return 0
         if kind == "number":
-            return int(bool(role or value.before & self.named) and not value.unit & MEASURES)
+            counts = value.unit & {*MEASURES, *self.named, "plain"} or not value.text[0].isdigit()
+            return int(bool(role or value.before & self.named) and not counts)
         if kind != "plain":
             is_named = role == "place" or ((role or "name" in self.named) and "@in" not in lead)
             return 0 if role == "title" and "@with" in lead else 1 + 2 * bool(is_named)
         if role == "place":  # and not "in my town"
-            return 3 * (bool(lead) and "@article" not in lead and not value.has("@topic"))
+            is_common = "@my" in lead or ("@article" in lead and self.side not in lead)
+            return 3 * (bool(lead) and not (is_common or value.has("@topic")))
         if role == "person":
-            return int(not (lead & {"@article", "@in"} or " de " in value.text))
+            is_thing = lead & {"@article", "@in", self.side and "@for"} or value.has("@math")
+            return int(not (is_thing or " de " in value.text))
         return int(not (lead >= {"@my", "@prep"} or lead >= {"@for", "@article"}))
 
     def take(self, value: Word) -> Any:
@@ -117,8 +120,6 @@ class Field:
             return float(value.key) if re.search("[.eE]", value.key) else int(value.key)
         if value.kind == "currency":
             return next(iter(value.senses & UNITS - {"lb"}), value.text)
-        if value.kind == "number" and not value.text[0].isdigit():
-            return value.key
         text = title(value) if self.role in ("place", "person") else value.text
         return text[1:-1] if value.kind == "quote" else re.sub(r"^#(?=\d)", "", text)
 

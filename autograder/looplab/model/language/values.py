@@ -109,7 +109,7 @@ def _end_of_name(text: str, words: Words, at: int, known: Set[str]) -> int:
         following, last = words[step], words[end - 1]
         if following.proper:
             is_apart = following.has("@topic", "@currency") or following.text.isupper()
-            has_capital = last.proper or (word.opens and not is_place(following.text))
+            has_capital = last.proper or (last.opens and not is_place(following.text))
             goes_on = has_capital and following.kind == "word" and not is_apart
         else:
             is_part = is_open(step) or (step > end and following.key == "este")

@@ -95,7 +95,8 @@ def _idiom(words: Words, language: str) -> tuple[int, Word]:
 
 def _number(words: Words, language: str) -> tuple[int, Word] | None:
     """A number that opens `words`: spelt out, or in digits followed by "million" and the like."""
-    size, key = (1, words[0].key) if words[0].kind == "number" else (0, "")
+    key = "1" if (words[0].key, language) == ("a", "en") else words[0].key  # "a dozen"
+    size = int(words[0].kind == "number" or key == "1")
     for end, word in enumerate(() if size or words[0].proper else words, 1):
         keys = [one.key for one in words[:end] if one.key != "and"]
         if keys and (word.key == "y" or (word.key == "and" and keys[-1] in (*_SCALES, "hundred"))):

@@ -57,7 +57,7 @@ def read(work: Work, words: Words) -> bool:
     builds_on = (work.asked or work.previous) and not any(word.has("@joint") for word in words)
     verbs = [at for at, word in enumerate(words) if word.has("@math")][:1]
     spots = [at for at, word in enumerate(words) if word.has("@it")]
-    spots = spots or [spot for verb in verbs for spot in (verb, verb + 1)]
+    spots = spots or [verb + n for verb in verbs for n in (0, 1) if not words[0].has("@article")]
     later = [expression_in([*words[:at], "_0", *words[at:]]) for at in spots if builds_on]
     expression = next(filter(None, [*later, expression_in(words)]), None)
     # With no calculator, another tool has its chance first, such as square_root(x).

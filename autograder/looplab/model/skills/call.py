@@ -6,8 +6,9 @@ from typing import Any
 from looplab.model.exchange.chat import Json, Result
 from looplab.model.language import clauses
 from looplab.model.language.fields import Field, assign, nested
-from looplab.model.language.values import with_values
+from looplab.model.language.values import NAMES, is_country, with_values
 from looplab.model.language.words import Word, Words, senses_in, words_in
+from looplab.model.skills import facts
 from looplab.model.skills.tools import Tool, likeliest
 from looplab.model.skills.work import Work
 from looplab.text import fold
@@ -46,7 +47,7 @@ def _is_asked(tool: Tool, words: Words) -> bool:
     requests = [one for one in clauses.split(words) if not clauses.is_statement(one)]
     senses = senses_in(words)
     if tool.acts:
-        return sum(_is_order(tool, one) for one in requests) == 1
+        return sum(_is_order(tool, one, words) for one in requests) == 1
     if not (tool.looks or (senses & tool.verbs and not words[0].has("@be"))):
         return False  # "Archives invoices" may open with a verb
     is_hinted = "money" in senses and tool.named & {"money", "currency"}
@@ -54,27 +55,29 @@ def _is_asked(tool: Tool, words: Words) -> bool:
     return bool(is_about) and not (tool.searches and not tool.fields[1:])
 
 
-def _is_order(tool: Tool, clause: Words) -> bool:
+def _is_order(tool: Tool, clause: Words, words: Words) -> bool:
     first, *rest = clauses.opening(clause)
-    wanted = [word for word in (first, *rest) if not (word.is_value or word.has("@article"))]
+    wanted = [word for word in (first, *rest) if not (word.is_value or word.has("@small"))]
     if first.text == tool.name or (first.has("@light") and senses_in(wanted[1:2]) & tool.verbs):
         return True  # "Make a payment"
     if not first.has(*tool.verbs):  # "I want a table" books one, but "I want my order" cancels none
-        can_be_wished = tool.verbs & {"book", "save", "roll", "play"}
-        return clause[0].has("@wish") and bool(can_be_wished and tool.affinity(wanted[:3]))
+        is_bare = not senses_in(words) & {"@be", "@ask", "@verb"} and "book" not in tool.verbs
+        is_wished = tool.affinity(wanted[: 3 if clause[0].has("@wish") else int(is_bare)])
+        return bool(is_wished and tool.verbs & {"book", "save", "roll", "play"})
     is_meant = not first.has("@loose", "change") or first.has(*tool.verbs & {"play", "send"})
     is_order = first.key in tool.name or not re.search(_NO_ORDER, first.text.lower().split()[0])
     is_order &= first.senses & {"on", "off"} <= tool.known
-    return is_order and (is_meant or tool.affinity(rest) > 0)
+    return is_order and (is_meant or tool.affinity(words) > tool.affinity([first]))
 
 
 def _reading(work: Work, tool: Tool, words: Words, like: Json) -> Reading | None:
     """None if a parameter or a word that could matter is left over."""
     words = [word for word in words if word.kind != "code" or word.text != tool.name] or words
     words = with_values(work.text, words, tool.known, tool.roles)
-    stated = [word for one in clauses.split(words) if clauses.is_statement(one) for word in one]
-    values = [w for w in words if w.is_value and (w.kind != "plain" or w.lead or w not in stated)]
-    given, sure = assign(tool.fields, values)
+    stated = [word for one in clauses.split(words) if clauses.is_aside(one, words) for word in one]
+    # An action takes nothing from an aside, and a look-up no bare name.
+    barred = [word for word in stated if tool.acts or (word.kind in NAMES[1:] and not word.lead)]
+    given, sure = assign(tool.fields, [w for w in words if w.is_value and w not in barred])
     data: dict[Field, list[Any]] = {one: list(map(one.take, given[one])) for one in given}
     used = [word for items in given.values() for word in items]
     for field in tool.fields:
@@ -82,6 +85,9 @@ def _reading(work: Work, tool: Tool, words: Words, like: Json) -> Reading | None
             data[field] = list(chosen)
             used += [word for named in chosen.values() for word in named]
             sure &= field.is_list or len(chosen) == 1
+    there = [one.place for one in facts.spoken_of(work, words) if "@there" in senses_in(words)]
+    if len(there) == tool.roles.count("place") == 1 and there[0] and not is_country(there[0]):
+        data.setdefault(tool.fields[tool.roles.index("place")], there)
     missing = [one for one in tool.required if one not in data and one.name not in like]
     # An unknown word might have been meant for a text, or for a parameter that was left out.
     room = [one for one in tool.fields if not (one in data or one.numeric) or one.role == "title"]
@@ -103,7 +109,7 @@ def _is_idle(tool: Tool, word: Word, words: Words, used: Words, has_room: bool) 
     clause = next(one for one in clauses.split(words) if word in one)
     if word.has("if") or word.key == "x":  # "What is my BMI if I weigh 70 kg?", "4 x 9"
         return not tool.acts and any(w.kind == "number" and w.start > word.start for w in used)
-    if clauses.is_statement(clause):
+    if clauses.is_aside(clause, words):
         return clauses.is_idle(word, words, used)
     if word.kind == "plain" and (has_room or not (tool.acts or tool.affinity(words))):
         return False
@@ -115,10 +121,12 @@ def _is_idle(tool: Tool, word: Word, words: Words, used: Words, has_room: bool) 
 
 def _is_doubtful(tool: Tool, value: Word, words: Words) -> bool:
     """Whether a value could be something else, such as a verb, an adjective or two things."""
+    before = words[max(words.index(value) - 1, 0)]
+    if value.kind == "number" and not tool.numbers:  # "my order from 2026" is no id
+        return before.kind == "plain" or "@from" in value.lead
     if value.kind != "plain":  # up by 10, or to 10?
         is_shift = senses_in(words) & {"@shift", "@by"} and "@to" not in value.lead
         return bool(is_shift) and "change" in tool.verbs and value.kind == "number"
-    before = words[max(words.index(value) - 1, 0)]
     is_noun = before.has("@small", "@look", "@effect", "@verb", "@unit", "name", *tool.labels)
     is_noun = (is_noun or before.is_value or before.opens) and not before.has("@you")
     awaits_verb = words[0].has("@be") or "@do" in senses_in(words)  # "is pikachu strong"
@@ -174,5 +182,5 @@ def _surrounded(work: Work, tool: Tool, words: Words) -> Words:
     inside = words[start:end] if start else ()
     is_void = all(word.has("@small", "@vague", *tool.known) for word in inside)
     is_void &= "@talk" not in senses_in(inside)
-    is_mixed = senses_in(inside) & {"@joint", "@not", "@unless", "@by"}
+    is_mixed = senses_in(inside) & {"@joint", "@not", "@unless", "@by", *tool.named - tool.verbs}
     return () if is_void or is_mixed or inside[0].has("@my", "@with", "@vague") else inside

@@ -73,9 +73,9 @@ def statement(work: Work, words: Words) -> bool:
     later = words_in(work.text[words[-1].end :].lstrip(",.!: "))
     leads_up = later and is_question(later) and not (work.asked or is_request(words))
     hedges = any(word.has("@not", "@unless", "@when") or word.kind == "number" for word in words)
-    may_bear_on_a_call = hedges and work.tools and len(text) + 2 < len(work.text)
-    is_aside = (leads_up or is_statement(words)) and not may_bear_on_a_call
-    if runs_on(words) or not (naming or is_aside):
+    hedges |= bool(work.asked) and any(word.proper for word in words)
+    hedges &= bool(work.tools) and len(text) + 2 < len(work.text)  # then it may bear on a call
+    if runs_on(words) or not (naming or ((leads_up or is_statement(words)) and not hedges)):
         return False
     work.pass_over(words if work.tools and not naming else ())
     work.said = [*work.said, text]

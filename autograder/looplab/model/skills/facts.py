@@ -33,7 +33,7 @@ def read(work: Work, words: Words) -> bool:
         return False
     roles = ["place"] * (senses & TOPICS <= {"weather"})  # only a town has a region after it
     words = with_values(work.text, words, {*_KNOWN, "@math"}, roles)
-    needs, rest = _operands(words, _earlier(work, work.text[: words[0].start]))
+    needs, rest = _operands(words, spoken_of(work, words))
     calculates = any(isinstance(one, Word) and not one.has("@small") for one in rest)
     expression = (calculates and expression_in(rest)) or ""
     used = [word for word in words if word in rest or _is_name(word, words)]
@@ -60,10 +60,10 @@ def read(work: Work, words: Words) -> bool:
     return True
 
 
-def _earlier(work: Work, before: str) -> list[Need]:
+def spoken_of(work: Work, clause: Words) -> list[Need]:
     """What "there", "its" or "And in Lima?" refers to."""
     needs: list[Need] = []
-    for text in (work.prompt[:1000], *work.said[-8:], before):
+    for text in (work.prompt[:1000], *work.said[-8:], work.text[: clause[0].start]):
         words = with_values(text, words_in(text), {*_KNOWN, "@math"}, ["language"])
         is_about = senses_in(words) & TOPICS  # if not, the name in "I am Ana" is no place
         kept = [w for w in words if is_about or w.kind == "place" or (w.proper and "@in" in w.lead)]

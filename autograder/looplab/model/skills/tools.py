@@ -10,6 +10,7 @@ from looplab.model.language.words import Words, senses_in, senses_of, spaced, wo
 
 OPERATIONS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**"}
 _LOOKS = {"@get", "@look", "@ask", "@be", "@topic"}
+_IMPLIED = {"prose": ("word", "@loose"), "phone": ("code",)}
 _LOOSE = {"save", "change", "search"}  # verbs that many tools answer to
 
 
@@ -29,14 +30,14 @@ class Tool:
         name, told = words_in(spaced(self.name)), words_in(self.description.lower())
         self._inform_fields([*name, *told])
         self.roles = [field.role for field in self.fields]
-        self.verbs = {one for one in senses_in([*name[:1], *told[:1]]) if one[0] != "@"}
+        verbs = senses_in([*name[:1], *told[: 3 if "@or" in senses_in(told[1:2]) else 1]])
+        self.verbs, self.looks = {one for one in verbs if one[0] != "@"}, verbs & _LOOKS
         self.acts = _acts(name, told)
-        self.looks = bool(senses_in([*name[:1], *told[:1]]) & _LOOKS)
         choices = {one for field in self.fields for own in field.options.values() for one in own}
         self.labels = {sense for field in self.fields for sense in field.about}
         # The senses that it accounts for in a request.
         self.known = {"tool", "name", *self.purpose, *self.roles, *self.labels, *choices}
-        self.known |= {"word", "@loose"} if "prose" in self.roles else set()
+        self.known |= {sense for role in self.roles for sense in _IMPLIED.get(role, ())}
         self.known |= set() if self.acts else {"search", "count"}
         # What a tool such as add(a, b) or calculator(a, b, operation) can work out.
         offered = (choices if self.fields[2:] else self.verbs) if len(self.numbers) == 2 else set()
