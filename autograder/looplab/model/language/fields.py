@@ -40,6 +40,7 @@ class Field:
         self.options = self._options()
         clues = () if self.numeric or self.options else (self.named, self.about)
         self.role = next((one for senses in clues for one in TABLES["role"] if one in senses), "")
+        self.kind = frozenset(self.about & MEASURES) if self.numeric else self.role or self.name
 
     def _options(self) -> dict[Any, set[str]]:
         """Each choice with its senses. A description adds to them: "fruit: apple, pear; ..."."""
@@ -143,8 +144,7 @@ def assign(fields: list[Field], values: Words) -> tuple[dict[Field, list[Word]],
     while pairs:
         score, field, value = max(pairs, key=lambda pair: pair[0])
         # Fields of one kind, such as a width and a height, are filled in their order.
-        kinds = {f.role or f.numeric or f.name for s, f, v in pairs if (s, v) == (score, value)}
-        sure &= len(kinds) == 1
+        sure &= len({f.kind for s, f, v in pairs if (s, v) == (score, value)}) == 1
         given.setdefault(field, []).append(value)
         pairs = [(s, f, v) for s, f, v in pairs if v is not value and (f.is_list or f is not field)]
     return given, sure

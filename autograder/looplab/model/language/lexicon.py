@@ -61,6 +61,7 @@ def senses_for(key: str, language: str, is_name: bool) -> frozenset[str]:
     return frozenset(listed if is_grammar(key, language) else {*listed, f"~{stem(bare)}"})
 
 
+@lru_cache(maxsize=512)
 def language_of(text: str) -> str | None:
     text = re.sub(r'"[^"]*"|“[^”]*”|«[^»]*»', "", text)
     lead = 3 * len(re.findall("[¿¡]", text)) + len(re.findall(r"\b[a-z]*[áéíóúñ]", text))

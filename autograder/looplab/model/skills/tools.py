@@ -53,9 +53,9 @@ class Tool:
 
     def _inform_fields(self, words: Words) -> None:
         """Add what the tool's own name and description say about its parameters."""
-        units = [word.senses for word in words if word.has("@unit")]
-        if units and len(self.numbers) == 1 and not self.numbers[0].about & UNITS:
-            self.numbers[0].about |= units[0] & UNITS  # km_to_miles takes kilometres
+        for field in (one for one in self.numbers if not one.about & UNITS):  # as km_to_miles
+            own = (w for w in words if w.has(*field.about) or not self.numbers[1:])
+            field.about |= next((word.senses & UNITS for word in own if word.has("@unit")), set())
         roles = [one for one in ("currency", "language", "unit") if one in self.purpose]
         for field in self.fields:
             if field.name in ("name", "nombre") and "person" in self.purpose:
