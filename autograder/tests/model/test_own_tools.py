@@ -78,6 +78,7 @@ def test_it_is_read(question, calls):
         "Add buy milk to my list for tomorrow",
         # Another request than the tool serves.
         "Turn the volume down 10",
+        "Message Olivia",
         "apaga la luz de la cocina",
         "Can I return order 55?",
         "What is a password?",

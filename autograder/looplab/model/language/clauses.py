@@ -13,7 +13,7 @@ def split(words: Words) -> list[Words]:
 
 def opening(words: Words) -> Words:
     """A clause from its first word that is more than politeness."""
-    return list(dropwhile(lambda word: word.has("@polite", "@prep"), words)) or words
+    return list(dropwhile(lambda w: w.has("@polite", "@prep") or w.kind == "time", words)) or words
 
 
 def is_question(words: Words) -> bool:
@@ -51,7 +51,7 @@ def leftovers(words: Words, used: Words, known: Set[str]) -> list[Word]:
         is_read = word.has("@small", *known) and not (word.is_value or word.has("@not", "@unless"))
         if word.has("@unit", "@currency") and not word.has(*known & {"time", "date"}):
             beside = [one for one in words[max(at - 2, 0) : at + 2] if one.kind == "number"]
-            is_read = word.has(*known & UNITS) or any(one in used for one in beside)
+            is_read = word.has(*known & UNITS or known) or any(one in used for one in beside)
         left += [] if is_read or word in used or word.text == "one" else [word]
     return left
 

@@ -144,7 +144,7 @@ def assign(fields: list[Field], values: Words) -> tuple[dict[Field, list[Word]],
     while pairs:
         score, field, value = max(pairs, key=lambda pair: pair[0])
         # Fields of one kind, such as a width and a height, are filled in their order.
-        sure &= len({f.kind for s, f, v in pairs if (s, v) == (score, value)}) == 1
+        sure &= len({f.kind for s, f, v in pairs if (s, v) == (score, value) and f.kind}) < 2
         given.setdefault(field, []).append(value)
         pairs = [(s, f, v) for s, f, v in pairs if v is not value and (f.is_list or f is not field)]
     return given, sure

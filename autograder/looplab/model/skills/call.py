@@ -164,11 +164,12 @@ def _surrounded(work: Work, tool: Tool, words: Words) -> Words:
     """From where the tool's own words stop to where they, or its other values, start again."""
     start, end = 0, len(words)
     for at, word in enumerate(words):
-        is_new_verb = start and word.has("@effect", "@get") and not words[at - 1].has("@article")
-        is_frame = word.has("@small", "@wh", "@vague", *tool.known)
-        if word.proper or (is_new_verb and tool.acts) or not is_frame:
+        is_verb = word.has("@effect", "@get") and not words[at - 1].has("@article")
+        is_new_verb = is_verb and tool.acts and word is not clauses.opening(words)[0]
+        is_own = word.kind in tool.roles or (word.has(*tool.known) and not word.has("@ask"))
+        if word.proper or is_new_verb or not (is_own or word.has("@small", "@wh", "@vague")):
             break
-        start = at + 1 if word.has(*tool.known) and not word.has("@ask") else start
+        start = at + 1 if is_own else start
     for skipped in ("@whom", "@be", "@prep", "@a" if tool.acts else ""):  # "me to", "are in"
         start += any(w.has(skipped) and not (w.proper or w.has("@with")) for w in words[start:][:1])
     kinds = {*tool.roles, *["number"] * len(tool.numbers)} - {"place"}
@@ -180,7 +181,6 @@ def _surrounded(work: Work, tool: Tool, words: Words) -> Words:
         ends = word.is_value or word.has("@prep", "@please", *() if tool.acts else tool.known)
         end = sum(w.start < word.start for w in words) if is_framed and ends else end
     inside = words[start:end] if start else ()
-    is_void = all(word.has("@small", "@vague", *tool.known) for word in inside)
-    is_void &= "@talk" not in senses_in(inside)
+    is_void = all(w.has("@small", "@vague", *tool.known) and not w.has("@talk") for w in inside)
     is_mixed = senses_in(inside) & {"@joint", "@not", "@unless", "@by", *tool.named - tool.verbs}
     return () if is_void or is_mixed or inside[0].has("@my", "@with", "@vague") else inside

@@ -11,7 +11,7 @@ from looplab.model.language.words import Words, senses_in, senses_of, spaced, wo
 OPERATIONS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**"}
 _LOOKS = {"@get", "@look", "@ask", "@be", "@topic"}
 _IMPLIED = {"prose": ("word", "@loose"), "phone": ("code",)}
-_LOOSE = {"save", "change", "search"}  # verbs that many tools answer to
+_LOOSE = {"save", "change", "search", "prose", "title"}  # senses that many tools answer to
 
 
 class Tool:
