@@ -96,6 +96,11 @@ from looplab import FakeModel
             "search(population of Japan) + search(population of Spain)"
             " → calculator((125000000 + 47000000) / 2)",
         ),
+        (
+            "el PIB de México entre su población",
+            "search(PIB de México) + search(población de México)"
+            " → calculator(1790000000000 / 129000000)",
+        ),
         ("What is the average of 3, 4 and 8?", "calculator((3 + 4 + 8) / 3)"),
         ("What is 2.5 million divided by 4?", "calculator(2500000 / 4)"),
         ("What is the difference between 10 and 4?", "calculator(10 - 4)"),
@@ -148,6 +153,12 @@ def test_two_number_tools_follow_precedence():
     messages = run("What is 2 + 3 * 4?", [add, times])
     assert calls_in(messages) == "times(3, 4) → add(2, 12)"
     assert messages[-1].text.endswith("= 14.")
+
+
+def test_total_is_a_sum_only_of_several_places():
+    tools = [tool_like("poblacion", "Da la población.", pais="string"), calculator]
+    assert calls_in(run("población total de Perú", tools)) == "poblacion(Perú)"
+    assert calls_in(run("población total de Perú y Chile", tools)).endswith("calculator(47 + 47)")
 
 
 def test_a_vague_tool_is_ignored():

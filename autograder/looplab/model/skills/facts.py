@@ -34,13 +34,14 @@ def read(work: Work, words: Words) -> bool:
     roles = ["place"] * (senses & TOPICS <= {"weather"})  # only a town has a region after it
     words = with_values(work.text, words, {*_KNOWN, "@math"}, roles)
     needs, rest = _operands(words, spoken_of(work, words))
-    calculates = any(isinstance(one, Word) and not one.has("@small") for one in rest)
+    signs = [word for word in words[1:] if needs[1:] and word.has("@math")]  # "total" may be idle
+    calculates = any(word in signs or not word.has("@small") for word in words if word in rest)
     expression = (calculates and expression_in(rest)) or ""
-    used = [word for word in words if word in rest or _is_name(word, words)]
-    used += [word for word in words if needs[1:] and word.has("@or", "@least")]
+    compares = ("@or", "@least") if needs[1:] else ()
+    used = [word for word in words if word in rest or word.has(*compares) or _is_name(word, words)]
     idle = clauses.leftovers(words, used, _KNOWN)
     asks_margin = words[0].key.startswith(("how_m", "cuant")) and not calculates
-    is_unclear = "compare" in senses and (asks_margin or not needs[1:])
+    is_unclear = "compare" in senses and (asks_margin or not compares)
     is_unclear |= any(map(clauses.is_statement, clauses.split(words)))
     is_unclear |= not all(clauses.is_idle(word, words, used) for word in idle)
     for topic, place, _ in needs:
@@ -147,8 +148,7 @@ def _answer(work: Work, need: Need, words: Words, as_figure: bool) -> str | None
         return work.figure(result) if as_figure else result
     what = work.say(topic, subject=subject)
     searchers = [one for one in work.tools if one.searches and topic in (one.topics or TOPICS)]
-    tools = _specialists(work, topic, words) + likeliest(searchers, words)
-    if not (tool := next(iter(tools), None)):
+    if not (tool := [*_specialists(work, topic, words), *likeliest(searchers, words), None][0]):
         work.troubles.append(work.say("no_tool", what=what))
         return None
     # A tool that names the topic shows which language it understands.
