@@ -1,6 +1,9 @@
 """Lessons name a model that exists, and survive one that chooses otherwise."""
 
+import ast
+import asyncio
 import contextlib
+import inspect
 import io
 import os
 import re
@@ -59,7 +62,9 @@ def test_no_cell_crashes(workspace, monkeypatch, path, model):
         with contextlib.redirect_stdout(io.StringIO()):
             for cell in nbformat.read(path, 4).cells:
                 if cell.cell_type == "code":
-                    exec(cell.source, vars(module))
+                    code = compile(cell.source, cell.id, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+                    if inspect.iscoroutine(outcome := eval(code, vars(module))):
+                        asyncio.run(outcome)
     finally:
         for helper in LESSONS.glob("*.py"):
             sys.modules.pop(helper.stem, None)
