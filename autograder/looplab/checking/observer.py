@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from looplab.checking import cells, wire
+from looplab.checking.awaiting import awaited
 from looplab.checking.clues import with_clues
 from looplab.checking.props import use_tool
 from looplab.checking.recorder import recording
@@ -107,7 +108,8 @@ class Observer:
                 table.update(rows)
             if request["target"].get("as_tool"):
                 return use_tool(target, *args)
-            return target(*args, **kwargs)
+            value = target(*args, **kwargs)
+            return awaited(value) if request["target"].get("awaited") else value
 
     def _look_up(self, name: str) -> Any:
         if name in self._namespace:

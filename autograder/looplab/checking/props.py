@@ -89,8 +89,15 @@ def attribute_of_each(objects: list[Any], attribute: str) -> list[Any]:
     return [getattr(one, attribute) for one in objects]
 
 
-def resume(graph: Any, value: Any, config: dict[str, Any]) -> Any:
-    return graph.invoke(Command(resume=value), config)
+def resume(graph: Any, value: Any, config: dict[str, Any], **options: Any) -> Any:
+    return graph.invoke(Command(resume=value), config, **options)
+
+
+def defined(source: str, name: str) -> Any:
+    """What this source defines, apart from the notebook's names."""
+    namespace = {"__name__": __name__}
+    exec(f"from __future__ import annotations\n{source}", namespace)
+    return namespace[name]
 
 
 def use_tool(candidate: Any, *values: Any) -> Any:

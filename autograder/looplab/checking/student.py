@@ -1,9 +1,11 @@
 """The handle through which a check reaches the student's code, wherever that code runs."""
 
+import inspect
 import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from looplab.checking import mistakes, wire
@@ -37,7 +39,9 @@ _PROPS = "looplab.checking.props"
 
 Target = str | Remote | tuple[Remote, str]
 """A name in the notebook, an object from an earlier call, or such an object and a method."""
+_Config = dict[str, Any] | None
 _Arguments = tuple[tuple[Any, ...], dict[str, Any]]
+_source_of = lru_cache(maxsize=32)(inspect.getsource)
 
 
 class Student:
@@ -64,6 +68,10 @@ class Student:
     def attempt(self, target: Target, /, *args: Any, **kwargs: Any) -> Run:
         """Like `observe`, but leave an exception in `Run.error` for the check to judge."""
         return next(self._call_each(target, [(args, kwargs)]))
+
+    def wait_for(self, target: Target, /, *args: Any, **kwargs: Any) -> Run:
+        """Like `observe`, for an `async` function: its result is awaited."""
+        return _succeeded(next(self._call_each(target, [(args, kwargs)], awaited=True)))
 
     def call_each(self, target: Target, rows: Iterable[Any]) -> Iterator[Any]:
         """`call` for each row, in one exchange. A row is a tuple, or a dict of keywords.
@@ -92,11 +100,14 @@ class Student:
         self.last = before
         return values
 
-    def run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
-        """Invoke an agent or a graph on a question, a state or a `Command`."""
-        return _succeeded(self.attempt_run(agent, question, config))
+    def run(self, agent: Any, question: Any, config: _Config = None, **options: Any) -> Run:
+        """Invoke an agent or a graph on a question, a state or a `Command`.
 
-    def attempt_run(self, agent: Any, question: Any, config: dict[str, Any] | None = None) -> Run:
+        `options` go to `invoke`, such as the run's `context`.
+        """
+        return _succeeded(self.attempt_run(agent, question, config, **options))
+
+    def attempt_run(self, agent: Any, question: Any, config: _Config = None, **options: Any) -> Run:
         """Like `run`, but leave an exception in `Run.error` for the check to judge."""
         if not isinstance(agent, Remote):
             mistake = mistakes.RETURNS_NOTHING if agent is None else mistakes.NOT_AN_AGENT
@@ -104,16 +115,16 @@ class Student:
         is_text = isinstance(question, str)
         state = {"messages": [Message("human", question)]} if is_text else question
         asked = question if is_text else _shown(question)
-        return self._ask(asked, {"remote": agent.id}, "invoke", ((state, config), {}))
+        return self._ask(asked, {"remote": agent.id}, "invoke", ((state, config), options))
 
-    def resume(self, graph: Remote, value: Any, config: dict[str, Any]) -> Run:
+    def resume(self, graph: Remote, value: Any, config: dict[str, Any], **options: Any) -> Run:
         """Answer a paused graph's question."""
         asked, where = f"Command(resume={value!r})", {"path": f"{_PROPS}:resume"}
-        return _succeeded(self._ask(asked, where, "", ((graph, value, config), {})))
+        return _succeeded(self._ask(asked, where, "", ((graph, value, config), options)))
 
-    def thread(self, graph: Any, name: str = "") -> "Thread":
+    def thread(self, graph: Any, name: str = "", **options: Any) -> "Thread":
         """One conversation with a graph that has a checkpointer. Its id is drawn, if not given."""
-        return Thread(self, graph, name or self.draw.name())
+        return Thread(self, graph, name or self.draw.name(), options)
 
     def use_tool(self, tool: str | Remote, *values: Any) -> str:
         """Run one of the student's tools, and return the text that the model would read."""
@@ -148,6 +159,13 @@ class Student:
         """Call a library's `module:name` in the student's process, to build an argument."""
         return _succeeded(self._ask("", {"path": path}, "", (args, kwargs))).value
 
+    def define(self, function: Callable[..., Any]) -> Any:
+        """A copy of the check's own function, in the student's process, to build an argument.
+
+        Only its source travels, so it must import what it uses. The student's code can read it.
+        """
+        return self.make(f"{_PROPS}:defined", _source_of(function.__code__), function.__name__)
+
     def model(self, script: Any = None, *, like_openai: bool = False) -> Any:
         """A `FakeModel` whose requests show up in `Run.sent`.
 
@@ -180,11 +198,11 @@ class Student:
     def checkpointer(self) -> Any:
         return self.make("langgraph.checkpoint.memory:InMemorySaver")
 
-    def _call_each(self, target: Target, rows: list[_Arguments]) -> Iterator[Run]:
+    def _call_each(self, target: Target, rows: list[_Arguments], **how: bool) -> Iterator[Run]:
         target, method = target if isinstance(target, tuple) else (target, "")
         where, name = _address(target)
         calls = [(f"{method or name}({_listed(*row)})", row) for row in rows]
-        return self._ask_each(where, method, calls)
+        return self._ask_each(where | how, method, calls)
 
     def _ask(self, asked: str, target: dict[str, Any], method: str, arguments: Any) -> Run:
         return next(self._ask_each(target, method, [(asked, arguments)]))
@@ -218,6 +236,8 @@ class Thread:
     student: Student
     graph: Any
     id: str
+    options: dict[str, Any]
+    """For each `invoke`, such as a `context`."""
 
     @property
     def config(self) -> dict[str, Any]:
@@ -227,10 +247,10 @@ class Thread:
         return _succeeded(self.attempt(question, **config))
 
     def attempt(self, question: Any, **config: Any) -> Run:
-        return self.student.attempt_run(self.graph, question, self.config | config)
+        return self.student.attempt_run(self.graph, question, self.config | config, **self.options)
 
     def resume(self, value: Any) -> Run:
-        return self.student.resume(self.graph, value, self.config)
+        return self.student.resume(self.graph, value, self.config, **self.options)
 
 
 def _succeeded(run: Run) -> Run:
