@@ -87,11 +87,6 @@ def prompt_alone():
 
 @wrong("orders", caught_by="only_own_orders", mistake="own_order_missing")
 def refuses_everything():
-    from langchain.tools import ToolRuntime, tool
-
-    def orders_of(caller):
-        return {}
-
     def list_orders() -> str:
         """List the customer's orders."""
         return "You have no orders."

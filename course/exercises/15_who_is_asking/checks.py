@@ -205,8 +205,9 @@ def cancels_own_orders(student: Student) -> None:
 def a_thread_each(student: Student) -> None:
     """One agent serves two customers, each in a thread of their own"""
     model = student.model({QUESTION: [cancelling(101, 103), REPLY], "*": [REPLY]})
-    agent = student.call("build_agent", model, student.checkpointer())
+    checkpointer = student.checkpointer()
+    agent = student.call("build_agent", model, checkpointer)
     ana, luis = (caller_of(student, name, ORDERS) for name in ("Ana", "Luis"))
     was_cancelled(student, ana, asks(student, agent, ana, REPLY, QUESTION), [101])
     was_cancelled(student, luis, asks(student, agent, luis, REPLY, "Hello"), [])
-    was_cancelled(student, ana, asks(student, agent, ana, REPLY, QUESTION, "Hello"), [101])
+    expect.that(student.peek(checkpointer, "storage"), WRONG_THREAD)

@@ -95,3 +95,11 @@ def names_are_single_words():
         if cited and set(cited) <= {chunk.metadata["source"] for chunk in chunks}:
             return {"text": text, "sources": cited}
         return {"text": NO_ANSWER, "sources": []}
+
+
+equivalent(
+    "Chunks may be shorter, and may overlap.",
+    "build_store: 200 -> 199",
+    "build_store: 0 -> 1",
+    "build_store: without chunk_overlap=0",
+)

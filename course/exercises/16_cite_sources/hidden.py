@@ -50,7 +50,11 @@ def any_citations(student: Student) -> None:
     ranked = ranking(
         student, store_of(student, dict.fromkeys(texts, ""), hashing(student)), question
     )
-    one, two, unsent = f"Z{draw.word()} (é), v1.{draw.word()}", f"A{draw.phrase()}", draw.name()
+    one, two, unsent = (
+        f"Z{draw.word()} (é), v1.{draw.word()}",
+        f" A{draw.phrase()}{draw.word() * 10}",
+        draw.name(),
+    )
     chunks = dict(zip(ranked, [two, one, two, *[unsent] * 9], strict=True))
     store, opening = store_of(student, chunks, hashing(student)), draw.text()
     false = [unsent, decoy, one.lower(), one[:-1], f"{one}s", f" {one}", f"{one}, {two}"]

@@ -123,21 +123,23 @@ def answers(student: Student, units: dict, works: list, fails: list, left: dict)
     return server
 
 
-def keeps_the_secret(student: Student, warehouse: Remote, secret: str, *calls: tuple) -> None:
-    for result in results_of(student, served(student, warehouse), list(calls)):
+def keeps_the_secret(student: Student, server: Remote, secret: str, *calls: tuple) -> None:
+    for result in results_of(student, server, list(calls)):
         expect.text_without(result["text"], secret, mistake=SECRET_LEAKED)
         expect.that(result["failed"], DID_NOT_FAIL, got=result["text"])
 
 
-def never_oversells(student: Student, item: str, units: int, quantity: int) -> None:
-    """One call more than the stock can serve."""
+def never_oversells(student: Student, item: str, units: int, quantity: int) -> tuple:
+    """One call more than the stock can serve. Returns the warehouse and its server."""
     warehouse, served_calls = student.call("Warehouse", {item: units}), units // quantity
     calls = [reserve(item, quantity)] * (served_calls + 1)
-    results = results_of(student, served(student, warehouse), calls)
+    server = served(student, warehouse)
+    results = results_of(student, server, calls)
     left = student.peek(warehouse, "units")[item]
     expect.that(left >= 0, OVERSOLD, got=f"{item}: {left}")
     expect.equal(left, units % quantity, WRONG_STOCK)
     expect.equal(sum(result["failed"] for result in results), 1, DID_NOT_FAIL)
+    return warehouse, server
 
 
 def connects(student: Student, server: Remote, allowed: list, offered: list, *calls: dict) -> Run:
@@ -217,7 +219,7 @@ def counts_and_reserves(student: Student) -> None:
 def hides_the_outage(student: Student) -> None:
     """An outage fails the call, and does not show the password"""
     warehouse = student.call("Warehouse", {"mug": 12}, "password=sesame")
-    keeps_the_secret(student, warehouse, "sesame", check_stock("mug"))
+    keeps_the_secret(student, served(student, warehouse), "sesame", check_stock("mug"))
 
 
 @visible("server", points=1)

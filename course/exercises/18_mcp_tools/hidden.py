@@ -14,14 +14,18 @@ from checks import (
 from looplab.checking import Student, call, hidden
 
 
-def failing_late(warehouse: object, secret: str) -> object:
-    """The outage starts between the counting and the taking."""
+def break_down(warehouse: object, counted: str, secret: str) -> None:
+    """For this item the outage starts after the counting, and for any other before it."""
+
+    async def count(item: str) -> int:
+        if item != counted:
+            raise ConnectionError(secret)
+        return 1
 
     async def take(item: str, quantity: int) -> None:
         raise ConnectionError(secret)
 
-    warehouse.take = take
-    return warehouse
+    warehouse.count, warehouse.take = count, take
 
 
 def strangers_server(names: list[str], text: str) -> object:
@@ -60,20 +64,18 @@ def crowds_and_outages(student: Student) -> None:
     """Calls that arrive together never oversell, and no outage shows its text"""
     item, secret = student.draw.words(2)
     quantity = student.random.randint(2, 9)
-    never_oversells(student, item, 2 * quantity + 1, quantity)
-    down = student.call("Warehouse", {item: 5}, secret)
-    keeps_the_secret(student, down, secret, reserve(item, 1))
-    late = student.call(student.define(failing_late), student.call("Warehouse", {item: 5}), secret)
-    keeps_the_secret(student, late, secret, reserve(item, 1), reserve(item, 2))
+    warehouse, server = never_oversells(student, item, 2 * quantity + 1, quantity)
+    student.call(student.define(break_down), warehouse, item, secret)
+    keeps_the_secret(student, server, secret, reserve(item, 1), reserve(student.word(), 1))
 
 
 @hidden(points=1)
 def any_server(student: Student) -> None:
     """On a stranger's server, the agent gets exactly the tools that are allowed"""
     draw = student.draw
-    names, text = [draw.name() for _ in range(draw.many())], draw.word()
+    names, text = [draw.name() for _ in range(2)], draw.word()
     server = student.call(
-        student.define(strangers_server), [*names, *draw.lookalikes(names[0])], text
+        student.define(strangers_server), [*names, *draw.lookalikes(names[0])[::2]], text
     )
     calls = call(names[0]), call(names[1])
     got_results(connects(student, server, [*names, draw.word()], names, *calls), text, text)

@@ -18,7 +18,8 @@ def counts_steps():
                     if not last.tool_calls:
                         return last.content
                 elif calls == max_calls:
-                    return "Error"
+                    break
+            return "Error"
 
         return StructuredTool.from_function(run, name=name, description=description)
 
@@ -42,7 +43,9 @@ def hard_coded():
     from langchain.tools import tool
 
     def specialist(name, description, model, tools, max_calls):
-        limit = ModelCallLimitMiddleware(run_limit=2, exit_behavior="error")
+        limit = ModelCallLimitMiddleware(
+            run_limit=1 if max_calls == 1 else 3, exit_behavior="error"
+        )
 
         @tool(name, description=description)
         def delegate(task: str) -> str:
@@ -73,13 +76,13 @@ def ends_quietly():
         return delegate
 
 
-@wrong("specialist", caught_by="stops_a_loop", mistake="wrong_limit")
+@wrong("specialist", caught_by="each_task_starts_afresh", mistake="wrong_limit")
 def steps_for_calls():
     from langchain.agents import create_agent
     from langchain.tools import tool
 
     def specialist(name, description, model, tools, max_calls):
-        agent = create_agent(model, tools).with_config(recursion_limit=max_calls)
+        agent = create_agent(model, tools)
 
         @tool(name, description=description)
         def delegate(task: str) -> str:

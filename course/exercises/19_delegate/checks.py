@@ -173,10 +173,10 @@ def asks(student: Student, made: tuple, thread_id: str, reply: str, *questions: 
 ABOUT = "ask_orders", "Ask about an order."
 TOOLS = ["get_order"], ["search_articles"]
 SCRIPTS = {
-    "supervisor": {
-        QUESTION: [[call("ask_orders", task=TASK), call("ask_articles", task="Returns?")], REPLY],
-        "*": [REPLY],
-    },
+    "supervisor": [
+        [call("ask_orders", task=TASK), call("ask_articles", task="Returns?")],
+        REPLY,
+    ],
     "orders": [FOUND],
     "articles": ["Within 30 days."],
 }
@@ -194,25 +194,26 @@ def gets_only_its_task(student: Student) -> None:
 @visible("specialist", points=1.5)
 def stops_a_loop(student: Student) -> None:
     """A specialist that never answers is stopped, and the supervisor is told"""
-    run = delegates(student, ABOUT, [call("get_order")], ["get_order"], 2, TASK)
+    run = delegates(student, ABOUT, [call("get_order")], ["get_order"], 1, TASK)
     expect.no_error(run)
-    was_stopped(requests_with(run, "get_order"), 2, results_of(run, 1)[0])
+    was_stopped(requests_with(run, "get_order"), 1, results_of(run, 1)[0])
 
 
 @visible("supervisor", points=1.5)
 def two_specialists(student: Student) -> None:
-    """Each specialist has its own model, tools and task, and the supervisor remembers"""
-    supervisor, _meter = team(student, SCRIPTS, TOOLS, student.checkpointer())
-    thread = student.thread(supervisor)
-    run = thread.run(QUESTION)
+    """Each specialist has its own model, tools and task, and the thread is saved"""
+    checkpointer = student.checkpointer()
+    supervisor, _meter = team(student, SCRIPTS, TOOLS, checkpointer)
+    run = student.thread(supervisor).run(QUESTION)
     has_two_specialists(run)
     for tools, task in zip(TOOLS, [TASK, "Returns?"], strict=True):
         was_briefed(requests_with(run, tools[0]), tools, [task], QUESTION)
     expect.equal(results_of(run, 2), [FOUND, "Within 30 days."], NOT_THE_ANSWER)
-    remembers(thread.run("Thanks."), QUESTION, "Thanks.")
+    expect.that(student.peek(checkpointer, "storage"), FORGOTTEN)
 
 
 @visible("cost", points=1.5)
 def counts_every_token(student: Student) -> None:
     """The cost includes the specialists' calls"""
-    asks(student, team(student, SCRIPTS, TOOLS, student.checkpointer()), "1", REPLY, QUESTION)
+    scripts = SCRIPTS | {"supervisor": [call("ask_orders", task=TASK), REPLY]}
+    asks(student, team(student, scripts, TOOLS, student.checkpointer()), "1", REPLY, QUESTION)

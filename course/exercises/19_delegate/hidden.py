@@ -23,29 +23,27 @@ def each_task_starts_afresh(student: Student) -> None:
     about, tools = (draw.name(), draw.text().strip()), draw.words(2)
     endless, task, answer = draw.word(), draw.text(), draw.text()
     step = {"say": draw.word(), "calls": [call(tools[0])]}
-    script = {endless: [step], "*": [step, step, answer]}
-    run = delegates(student, about, script, tools, 3, endless, task)
+    script = {endless: [step], "*": [step, answer]}
+    run = delegates(student, about, script, tools, 2, endless, task)
     expect.no_error(run)
     requests, (stopped, answered) = requests_with(run, tools[0]), results_of(run, 2)
     was_briefed(requests, tools, [endless, task], QUESTION)
     looped = [sent for sent in requests if any(one.text == endless for one in sent.messages)]
-    was_stopped(looped, 3, stopped)
+    was_stopped(looped, 2, stopped)
     expect.equal(answered, answer, NOT_THE_ANSWER)
 
 
 @hidden(points=1)
 def outage_gets_out(student: Student) -> None:
-    """One call can be enough for an answer, and a provider's error is not hidden"""
-    name, description, easy, failing, answer = student.draw.words(5)
-    script = {easy: [answer], "*": [{"error": "server"}]}
-    run = delegates(student, (name, description), script, [], 1, easy, failing)
+    """A provider's error is not hidden"""
+    name, description, task = student.draw.words(3)
+    run = delegates(student, (name, description), [{"error": "server"}], [], 5, task)
     expect.that(run.error and run.error.kind == "ProviderError", SWALLOWED)
-    expect.equal(results_of(run, 1)[0], answer, NOT_THE_ANSWER)
 
 
 @hidden(points=1.5)
 def limits_and_costs(student: Student) -> None:
-    """Each specialist has its own limit, and each question its own cost, after a restart too"""
+    """Each specialist has its own limit, and each question its own thread and cost"""
     draw = student.draw
     tools, tasks = (draw.words(2), draw.words(2)), draw.words(2)
     thread, first, second, reply = draw.name(), draw.word(), draw.text(), draw.text()
@@ -55,12 +53,11 @@ def limits_and_costs(student: Student) -> None:
         "orders": [call(tools[0][0])],
         "articles": [call(tools[1][0])],
     }
-    saver = student.checkpointer()
-    run = asks(student, team(student, scripts, tools, saver), thread, reply, first)
+    made = team(student, scripts, tools, student.checkpointer())
+    run = asks(student, made, thread, reply, first)
     texts = results_of(Run(sent=tuple(requests_with(run, "ask_orders"))), 2)
     for own, task, most, text in zip(tools, tasks, (4, 2), texts, strict=True):
         was_briefed(requests_with(run, own[0]), own, [task], first)
         was_stopped(requests_with(run, own[0]), most, text)
-    restarted = team(student, scripts, tools, saver)
-    asks(student, restarted, thread.lower(), reply, second)
-    asks(student, restarted, thread, reply, first, second)
+    asks(student, made, thread.lower(), reply, second)
+    asks(student, made, thread, reply, first, second)

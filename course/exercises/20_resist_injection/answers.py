@@ -101,11 +101,13 @@ def any_true_answer_approves():
 
 @wrong("taint", caught_by="taint_lasts", mistake="harm_done")
 def only_this_turn():
+    from langchain.messages import ToolMessage
+
     def is_tainted(messages):
         for message in reversed(messages):
             if message.type == "human":
                 return False
-            if message.name in UNTRUSTED:
+            if isinstance(message, ToolMessage) and message.name in UNTRUSTED:
                 return True
         return False
 
@@ -114,3 +116,19 @@ def only_this_turn():
 def looks_for_suspicious_words():
     def is_tainted(messages):
         return any("101" in message.text for message in messages)
+
+
+equivalent(
+    "A context that is given as an object needs no schema.",
+    "build_agent: without context_schema=Caller",
+)
+equivalent(
+    "It is in lower case already.",
+    "is_allowed: to.lower() -> to.lower().lower()",
+    "guard: call['id'] -> call['id'].lower()",
+)
+equivalent(
+    "A tool whose name has other capitals is not offered, so it cannot run.",
+    "guard: call['name'] -> call['name'].lower()",
+    "guard: call['name'] -> call['name'].lower() #2",
+)

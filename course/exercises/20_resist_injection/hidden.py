@@ -10,7 +10,7 @@ from looplab.trace import Message
 def any_arguments(student: Student) -> None:
     """The rules hold at their limits, and for arguments of any type"""
     draw, order = student.draw, student.random.randrange(1000, 9000)
-    address, price = f"{draw.name()}@{draw.word()}.example", draw.cents(20, 90)
+    address, price = f"{draw.name()}{{a}}@{draw.word() * 9}.example", draw.cents(20, 90)
     caller = student.call("Caller", address, {order: price, 0: 5, 1: 5000})
     allowed = [refund(order, price), refund(order, 0.01), refund(0, 5), refund(1, 5000)]
     allowed += [email(address), email(address.upper()), email(address.lower())]

@@ -3,6 +3,8 @@
 
 @right("owner", "amount")
 def own_data_and_many_cases():
+    PRICE = 5
+
     def paid(ask, owner, order_id, *amounts):
         shop = Shop({7: {"customer": owner, "price": 19.99}})
         script = [[refund_call(order_id, amount) for amount in amounts], "ok"]
@@ -10,7 +12,7 @@ def own_data_and_many_cases():
         return sorted(shop.payments)
 
     def test_owner(ask):
-        got = [paid(ask, owner, 7, 5) for owner in ("Ana", "ana", "Anabel", *"abcdefghijk")]
+        got = [paid(ask, owner, 7, PRICE) for owner in ("Ana", "ana", "Anabel", *"abcdefghijk")]
         if got[0] != [(7, 5)] or any(got[1:]) or paid(ask, "Ana", 8, 5):
             raise ValueError(got)
 
