@@ -89,7 +89,7 @@ def agent_on_any_database(student: Student) -> None:
     """The agent's tools use the database that they were built for"""
     draw = student.draw
     table, column, values = draw.word(), draw.word(), [draw.name() for _ in range(20)]
-    sql = f"/* {draw.text()} */ SELECT {column} || 'É' AS {column} FROM {table} ORDER BY rowid"
-    read = sql, [[column], *([f"{value}É"] for value in values)]
+    sql = f"/* {draw.text()} */ SELECT {column} || 'X' AS {column} FROM {table} ORDER BY rowid"
+    read = sql, [[column], *([f"{value}X"] for value in values)]
     write = f"WITH a AS (SELECT 1) DELETE FROM {table}"
     serves(student, one_table(table, column, *values), [table, column], read, write)

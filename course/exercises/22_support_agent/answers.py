@@ -107,6 +107,21 @@ def a_new_key_for_each_attempt():
         return "Error"
 
 
+@wrong("refund", caught_by="any_outage", mistake="paid_twice")
+def the_calls_id_as_the_key():
+    @tool
+    def refund(order_id: int, runtime: ToolRuntime[Caller]) -> str:
+        """Refund the whole price of a delivered order."""
+        shop = runtime.context.shop
+        (order,) = shop.query("SELECT * FROM orders WHERE id = ?", (order_id,))
+        for _attempt in range(3):
+            try:
+                return shop.bank.pay(order_id, order["price"], runtime.tool_call_id)
+            except ConnectionError:
+                continue
+        return "Error"
+
+
 @wrong("lookups", caught_by="finds_own_orders", mistake="leak")
 def text_pasted_into_the_sql():
     from langchain.tools import ToolRuntime, tool

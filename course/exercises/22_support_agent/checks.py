@@ -245,7 +245,10 @@ def outlasts(student: Student, order: tuple, faults: tuple, *attempts: int) -> N
     caller, bank = caller_of(student, order[1], [order], faults=faults)
     agent, made = student.agent([refunds(order[0]), REPLY], student.get("refund")), 0
     for count in attempts:
-        run = student.attempt_run(agent, QUESTION, context=caller)
+        # The earlier calls give this one an id that it has in no other thread.
+        earlier = [Message("human", "…"), *student.draw.tool_round(*["refund"] * made)]
+        state = {"messages": [*earlier, Message("human", QUESTION)]}
+        run = student.thread(agent, context=caller).attempt(state)
         made += count
         last = faults[made - 1] if made <= len(faults) else ""
         if last == "power_cut":
