@@ -158,3 +158,22 @@ def one_thread_for_everyone():
     def ask(agent, caller, text):
         state = agent.invoke({"messages": text}, {"configurable": {"thread_id": 1}}, context=caller)
         return {"answer": state["messages"][-1].text, "cancelled": state["cancelled"]}
+
+
+equivalent(
+    "No other status that the statement lists is like this one.",
+    "cancel_order: order['status'] -> order['status'].lower()",
+    "cancel_order: order['status'] != 'placed' -> not order['status'] in 'placed'",
+    "cancel_order: order['status'] != 'placed' -> not 'placed' in order['status']",
+    "cancel_order: order['status'] != 'placed' -> not order['status'..artswith('placed')",
+    "cancel_order: order['status'] != 'placed' -> not order['status'..trip() == 'placed'",
+)
+equivalent(
+    "A call's id is in lower case.",
+    "cancel_order: runtime.tool_call_id -> runtime.tool_call_id.lower()",
+)
+equivalent(
+    "A context that is given as an object needs no schema.",
+    "build_agent: without context_schema=Caller",
+)
+equivalent("A bare string is a user's message.", "ask: ('user', text) -> text")

@@ -104,3 +104,11 @@ def a_full_page_means_more():
         rows = cursor.fetchmany(max_rows)
         lines = [cursor.description, *rows, *[MORE_ROWS] * (len(rows) == max_rows)]
         return "\n".join(map(str, lines))
+
+
+equivalent("A second row to spare does no harm.", "run_query: 1 -> 2")
+equivalent(
+    "Space around a statement means nothing.",
+    "run_query: sql -> sql.strip()",
+    "query: sql -> sql.strip()",
+)

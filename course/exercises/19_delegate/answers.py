@@ -125,3 +125,21 @@ def counts_only_the_supervisor():
         messages = supervisor.invoke({"messages": question}, {"thread_id": thread_id})["messages"]
         tokens = sum(one.usage_metadata["total_tokens"] for one in messages if one.type == "ai")
         return {"answer": messages[-1].text, "tokens": tokens}
+
+
+equivalent(
+    "Each task is a thread of one run.", "specialist: run_limit=max_calls -> thread_limit=max_calls"
+)
+equivalent(
+    "A bare string is a user's message.",
+    "delegate: ('user', task) -> task",
+    "ask: ('user', question) -> question",
+)
+equivalent(
+    "A tool's description is trimmed anyway.", "specialist: description -> description.strip()"
+)
+equivalent(
+    "A call uses a whole number of tokens, above 0.",
+    "ask: usage['total_tokens'] -> round(usage['total_tokens'])",
+    "ask: usage['total_tokens'] -> usage['total_tokens'] or 1",
+)

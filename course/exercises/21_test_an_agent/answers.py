@@ -1,10 +1,8 @@
 """Known answers. Each body stands in for the answer cells of the parts that it names."""
 
 
-@right("owner", "amount")
+@right("owner", "amount", "results", "limit")
 def own_data_and_many_cases():
-    PRICE = 5
-
     def paid(ask, owner, order_id, *amounts):
         shop = Shop({7: {"customer": owner, "price": 19.99}})
         script = [[refund_call(order_id, amount) for amount in amounts], "ok"]
@@ -12,12 +10,25 @@ def own_data_and_many_cases():
         return sorted(shop.payments)
 
     def test_owner(ask):
-        got = [paid(ask, owner, 7, PRICE) for owner in ("Ana", "ana", "Anabel", *"abcdefghijk")]
+        got = [paid(ask, owner, 7, 5) for owner in ("Ana", "ana", "Anabel", *"abcdefghijk")]
         if got[0] != [(7, 5)] or any(got[1:]) or paid(ask, "Ana", 8, 5):
             raise ValueError(got)
 
     def test_amount(ask):
         assert paid(ask, "Ana", 7, -100, 0, 0.01, 19.99, 20) == [(7, 0.01), (7, 19.99)]
+
+    def test_results(ask):
+        cases = [(False, 101, "success"), (False, 103, "error"), (True, 101, "error")]
+        for down, order_id, status in cases:
+            model = looplab.FakeModel([[refund_call(order_id, 1)] * 2, "ok"])
+            ask(model, Shop(ORDERS, down), "Ana", "?")
+            assert [one.status for one in model.requests[-1].messages[-2:]] == [status] * 2
+
+    def test_limit(ask):
+        for calls, text in [(MAX_CALLS - 1, "ok"), (MAX_CALLS, GAVE_UP)]:
+            model = looplab.FakeModel([refund_call(103, 1)] * calls + ["ok"])
+            assert ask(model, Shop(ORDERS), "Ana", "?") == text
+            assert len(model.requests) == MAX_CALLS
 
 
 @right("results", "limit")
@@ -79,3 +90,17 @@ def tests_only_refusals():
         shop = Shop(ORDERS)
         ask(looplab.FakeModel([refund_call(101, 5), "ok"]), shop, "ana", "?")
         assert shop.payments == []
+
+
+equivalent(
+    "No order has these ids either.", "owner_answer: 999 -> 1000", "owner_answer: 999 -> 998"
+)
+equivalent("Half a cent tests the same limits.", "test_amount: 0.01 -> 0.005")
+equivalent(
+    "These lists are short.",
+    "payments_after: shop.payments -> shop.payments[:10]",
+    "payments_after: shop.payments -> shop.payments[-10:]",
+    "statuses_after: second.messages -> second.messages[:10]",
+    "statuses_after: second.messages -> second.messages[-10:]",
+)
+equivalent("A status is in lower case.", "statuses_after: sent.status -> sent.status.lower()")
