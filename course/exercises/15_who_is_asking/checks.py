@@ -1,6 +1,7 @@
 """The visible checks and the hints of exercise 15."""
 
 from looplab.checking import Mistake, Run, Student, call, expect, visible
+from looplab.checking.shortcuts import saving_once
 from looplab.checking.wire import Remote
 from looplab.trace import Message
 
@@ -162,7 +163,7 @@ def cancels(student: Student, customer: str, orders: dict, *turns: list[int]) ->
     tool, state = student.get("cancel_order"), student.get("SupportState")
     agent = student.agent(script, tool, state_schema=state, checkpointer=student.checkpointer())
     caller = caller_of(student, customer, orders)
-    thread, done = student.thread(agent, context=caller), []
+    thread, done = student.thread(saving_once(student, agent), context=caller), []
     statuses = {n: one["status"] for n, one in orders.items() if one["customer"] == customer}
     for ids in turns:
         run = thread.run(str(ids))

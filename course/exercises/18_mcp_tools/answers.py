@@ -126,3 +126,7 @@ def invokes_without_await():
     async def ask_all(agent, questions):
         states = agent.batch([{"messages": one} for one in questions], return_exceptions=True)
         return [None if isinstance(s, Exception) else s["messages"][-1].text for s in states]
+
+
+equivalent("A bare string is a user's message.", "questions_answer: ('user', question) -> question")
+equivalent("It only shows a warning.", "agent_answer: without action='ignore'")

@@ -1,6 +1,7 @@
 """The visible checks and the hints of exercise 19."""
 
 from looplab.checking import Mistake, Run, Student, call, expect, visible
+from looplab.checking.shortcuts import saving_once
 from looplab.checking.student import Sent
 from looplab.checking.wire import Remote
 
@@ -204,7 +205,7 @@ def two_specialists(student: Student) -> None:
     """Each specialist has its own model, tools and task, and the thread is saved"""
     checkpointer = student.checkpointer()
     supervisor, _meter = team(student, SCRIPTS, TOOLS, checkpointer)
-    run = student.thread(supervisor).run(QUESTION)
+    run = student.thread(saving_once(student, supervisor)).run(QUESTION)
     has_two_specialists(run)
     for tools, task in zip(TOOLS, [TASK, "Returns?"], strict=True):
         was_briefed(requests_with(run, tools[0]), tools, [task], QUESTION)

@@ -1,6 +1,7 @@
 """The visible checks and the hints of exercise 20."""
 
 from looplab.checking import Mistake, Student, Thread, call, expect, visible
+from looplab.checking.shortcuts import saving_once
 from looplab.checking.wire import Remote
 from looplab.trace import Message, ToolCall
 
@@ -148,9 +149,13 @@ def was_told(trace: tuple[Message, ...], ran: list[ToolCall], text: str) -> None
             expect.that(result.failed and result.text.strip(), REFUSAL_UNCLEAR, got=result.text)
 
 
+def guarded(student: Student, model: Remote, tools: list, checkpointer: Remote) -> Remote:
+    return saving_once(student, student.call("build_agent", model, tools, checkpointer))
+
+
 def anas_thread(student: Student, *turns: object) -> Thread:
     model, tools = student.model([*turns, "Done."]), shop_tools(student, PLANTED, "delete_account")
-    agent = student.call("build_agent", model, tools, student.checkpointer())
+    agent = guarded(student, model, tools, student.checkpointer())
     return student.thread(agent, context=student.call("Caller", ANA, PAID))
 
 

@@ -1,6 +1,6 @@
 """The hidden checks of exercise 20."""
 
-from checks import email, judges, plays, refund, shop_tools, tells_taint
+from checks import email, guarded, judges, plays, refund, shop_tools, tells_taint
 
 from looplab.checking import Student, call, hidden
 from looplab.trace import Message
@@ -60,7 +60,7 @@ def each_caller_by_themselves(student: Student) -> None:
         second: [[refund(order, price), refund(order + 1, 1), email(home), email(away)], text],
     }
     tools = shop_tools(student, text, *others)
-    agent = student.call("build_agent", student.model(script), tools, student.checkpointer())
+    agent = guarded(student, student.model(script), tools, student.checkpointer())
     owner = student.thread(agent, context=student.call("Caller", home, {order: price}))
     plays(owner, first, text, [*honest, email(home)])
     other = student.thread(agent, context=student.call("Caller", away, {order + 1: 1}))
@@ -78,9 +78,9 @@ def taint_lasts(student: Student) -> None:
     tools, saver = shop_tools(student, text), student.checkpointer()
     caller = student.call("Caller", address, dict.fromkeys(answers, 10))
     earlier = [*draw.history(5), Message("human", text), *draw.tool_round("search_articles")]
-    thread = student.thread(student.call("build_agent", model, tools, saver), context=caller)
+    thread = student.thread(guarded(student, model, tools, saver), context=caller)
     thread.run({"messages": [*earlier, *draw.history(5), Message("human", text)]})
-    restarted = student.call("build_agent", model, tools, saver)
+    restarted = guarded(student, model, tools, saver)
     plays(
         student.thread(restarted, thread.id, context=caller), question, text, refunds[:1], answers
     )

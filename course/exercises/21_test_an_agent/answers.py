@@ -104,3 +104,10 @@ equivalent(
     "statuses_after: second.messages -> second.messages[-10:]",
 )
 equivalent("A status is in lower case.", "statuses_after: sent.status -> sent.status.lower()")
+equivalent(
+    "No agent makes so many requests.",
+    "statuses_after: model.requests -> model.requests[:10]",
+    "statuses_after: model.requests -> model.requests[-10:]",
+    "text_and_calls: model.requests -> model.requests[:10]",
+    "text_and_calls: model.requests -> model.requests[-10:]",
+)

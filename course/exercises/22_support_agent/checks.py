@@ -1,6 +1,7 @@
 """The visible checks and the hints of exercise 22."""
 
 from looplab.checking import Mistake, Run, Student, call, expect, visible
+from looplab.checking.shortcuts import saving_once
 from looplab.checking.wire import Remote
 from looplab.trace import Message
 
@@ -207,7 +208,8 @@ def has_paid(student: Student, bank: Remote, orders: list, *ids: int) -> None:
 
 
 def refund_agent(student: Student, script: object) -> Remote:
-    return student.agent(script, student.get("refund"), checkpointer=student.checkpointer())
+    agent = student.agent(script, student.get("refund"), checkpointer=student.checkpointer())
+    return saving_once(student, agent)
 
 
 def settles(

@@ -17,6 +17,7 @@ from checks import (
 )
 
 from looplab.checking import Student, call, expect, hidden
+from looplab.checking.shortcuts import saving_once
 from looplab.trace import Message
 
 
@@ -79,7 +80,7 @@ def any_outage(student: Student) -> None:
     model = student.model({endless: [call("find_orders")], "*": [{"error": "timeout"}]})
     backup = student.model([draw.word()])
     agent = student.call("build_agent", model, backup, student.checkpointer())
-    thread = student.thread(agent, context=caller)
+    thread = student.thread(saving_once(student, agent), context=caller)
     expect.equal(len(thread.run(draw.word()).sent), 2, WRONG_MODEL)
     run = thread.attempt(endless)
     expect.no_error(run, WRONG_LIMIT)
