@@ -157,3 +157,11 @@ equivalent(
     "decide: pause.value['order_id'] -> round(pause.value['order_id'])",
     "decide: pause.id -> pause.id.lower()",
 )
+equivalent(
+    "No other status that the statement lists is like this one.",
+    "refund: order['status'] -> order['status'].lower()",
+    "refund: order['status'] != 'delivered' -> not order['status'] in 'delivered'",
+    "refund: order['status'] != 'delivered' -> not 'delivered' in order['status']",
+    "refund: order['status'] != 'delivered' -> not order['status'..swith('delivered')",
+    "refund: order['status'] != 'delivered' -> not order['status'..p() == 'delivered'",
+)
