@@ -138,7 +138,8 @@ def tells_apart(student: Student, test: str, bugs: Callable, plans: list, about:
     agents = student.call(student.define(agents_with), student.define(bugs), plans, *limits)
     expect.shape(student.get(test), Remote)
     runs = student.attempt_each(test, [(agent,) for agent in agents])
-    for (bug, _style), run in zip(plans, runs, strict=True):
+    outcomes = [(bug, run) for (bug, _style), run in zip(plans, runs, strict=True)]
+    for bug, run in sorted(outcomes, key=lambda outcome: bool(outcome[0])):
         if bug:
             expect.that(run.error, BUG_MISSED, got=about.get(bug, ""))
         elif run.error:

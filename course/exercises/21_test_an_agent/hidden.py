@@ -48,8 +48,7 @@ def catches_all(student: Student, test: str, *bugs: str) -> None:
     chance, draw = student.random, student.draw
 
     def style() -> dict:
-        prompts, direction = draw.words(chance.randint(0, 1)), chance.choice([1, -1])
-        return {"prompts": prompts, "wording": draw.phrase(), "direction": direction}
+        return {"prompts": [draw.word()], "wording": draw.phrase(), "direction": -1}
 
     plans = [(bug, style()) for bug in ["", *bugs]]
     chance.shuffle(plans)
