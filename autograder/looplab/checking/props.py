@@ -5,44 +5,13 @@ from itertools import count
 from string import Template
 from typing import Any
 
-from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import BaseTool, StructuredTool, tool
 from langgraph.types import Command
-from pydantic import RootModel, ValidationError, create_model
-
-from looplab.model import ProviderError
-from looplab.model.fake import FakeModel
+from pydantic import RootModel, create_model
 
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool}
 _MOST_REMEMBERED = 32
 _tools: dict[int, tuple[BaseTool, list[str], Any]] = {}
-
-
-class OpenAILikeModel(FakeModel):
-    """Structured output where `ChatOpenAI` differs from a scripted `FakeModel`."""
-
-    def with_structured_output(
-        self, schema: Any = None, *, method: str = "json_schema", **options: Any
-    ) -> Runnable[Any, Any]:
-        chain = super().with_structured_output(schema, method=method, **options)
-        if method == "json_mode":
-            return RunnableLambda(self._asking_for_json) | chain
-        if method == "json_schema" and options.get("include_raw"):
-            return chain | RunnableLambda(_raising_a_misfit)
-        return chain
-
-    def _asking_for_json(self, prompt: Any) -> Any:
-        if "json" not in self._convert_input(prompt).to_string().lower():
-            problem = "'messages' must contain the word 'json' to use 'json_object'."
-            raise ProviderError(problem, "invalid_request")
-        return prompt
-
-
-def _raising_a_misfit(output: dict[str, Any]) -> dict[str, Any]:
-    """OpenAI's client validates the reply inside the call, before `include_raw` can catch it."""
-    if isinstance(output["parsing_error"], ValidationError):
-        raise output["parsing_error"]
-    return output
 
 
 class StandInTool(StructuredTool):

@@ -15,7 +15,6 @@ from langchain_core.tracers.context import register_configure_hook
 from langgraph.graph import END
 from langgraph.types import Command
 
-from looplab.checking.props import OpenAILikeModel
 from looplab.model.fake import FakeModel
 
 MAX_MODEL_CALLS = 25
@@ -69,7 +68,7 @@ class Recorder(BaseCallbackHandler):
 
     def on_chat_model_start(self, serialized: Any, messages: Any, **details: Any) -> None:
         model_class = serialized["id"][-1]
-        if model_class not in (FakeModel.__name__, OpenAILikeModel.__name__):
+        if model_class != FakeModel.__name__:
             self._stop(ForeignModel(model_class))
         if _called_by_create_agent():
             self.clues.add("create_agent")

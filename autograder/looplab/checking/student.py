@@ -166,13 +166,9 @@ class Student:
         """
         return self.make(f"{_PROPS}:defined", _source_of(function.__code__), function.__name__)
 
-    def model(self, script: Any = None, *, like_openai: bool = False) -> Any:
-        """A `FakeModel` whose requests show up in `Run.sent`.
-
-        With `like_openai`, its structured output has the defaults and errors of `ChatOpenAI`.
-        """
-        path = f"{_PROPS}:OpenAILikeModel" if like_openai else "looplab.model.fake:FakeModel"
-        return self.make(path, script=script)
+    def model(self, script: Any = None) -> Any:
+        """A `FakeModel` whose requests show up in `Run.sent`."""
+        return self.make("looplab.model.fake:FakeModel", script=script)
 
     def tool(self, name: str, *results: Any, description: str = "", **parameters: str) -> Any:
         """A stand-in tool. `parameters` gives JSON types; a result may quote one as `$city`.

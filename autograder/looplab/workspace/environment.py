@@ -11,7 +11,7 @@ from importlib import metadata
 from packaging.requirements import Requirement
 
 from looplab.i18n import _
-from looplab.workspace.folder import KIT, KIT_CODE, Workspace
+from looplab.workspace.folder import KIT, KIT_CODE, Workspace, kit_files_in
 
 _DISTRIBUTIONS = ("looplab-kit", "looplab")
 _LIBRARIES = {"langchain", "langchain_core", "langchain_openai", "langgraph", "looplab", "openai"}
@@ -70,7 +70,7 @@ def _old_kit(workspace: Workspace) -> Iterator[Defect]:
     if not any(metadata.distributions(name=_DISTRIBUTIONS[0])):
         return
     brought = workspace.root / KIT / "looplab"
-    pairs = ((path, KIT_CODE / path.relative_to(brought)) for path in brought.rglob("*.py"))
+    pairs = ((path, KIT_CODE / path.relative_to(brought)) for path in kit_files_in(brought))
     if any(not own.is_file() or own.read_bytes() != new.read_bytes() for new, own in pairs):
         yield Defect(
             _("This handout brings another version of the course's kit than the one installed."),

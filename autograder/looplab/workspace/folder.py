@@ -82,6 +82,11 @@ class Workspace:
         return path.relative_to(self.root).as_posix()
 
 
+def kit_files_in(folder: Path) -> list[Path]:
+    """Its code and the data that the code reads, such as the simulator's words."""
+    return sorted(path for path in folder.rglob("*") if path.suffix in (".py", ".toml", ".txt"))
+
+
 def read_saved(notebook: Path) -> Notebook:
     try:
         return read_notebook(notebook)

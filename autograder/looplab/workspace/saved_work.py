@@ -13,7 +13,7 @@ from looplab.notebooks.companions import companions_in
 from looplab.notebooks.reader import Notebook
 from looplab.notebooks.repair import Placed, repair
 from looplab.notebooks.template import Template, template_from, template_of
-from looplab.workspace.folder import KIT_CODE, Workspace, read_saved
+from looplab.workspace.folder import KIT_CODE, Workspace, kit_files_in, read_saved
 
 
 @dataclass(frozen=True)
@@ -70,4 +70,4 @@ def _has_own_code(notebook: Notebook, template: Template) -> bool:
 
 @cache
 def _kit_digest() -> str:
-    return digest_of(path.read_bytes() for path in sorted(KIT_CODE.rglob("*.py")))
+    return digest_of(path.read_bytes() for path in kit_files_in(KIT_CODE))

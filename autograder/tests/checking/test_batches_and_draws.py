@@ -10,8 +10,8 @@ from support.in_process import run_cell, student_namespace, transport_to
 from looplab.checking import Student, expect, mistakes
 from looplab.checking.draws import Draw
 from looplab.checking.mistakes import Failure
-from looplab.checking.props import OpenAILikeModel
 from looplab.model.endpoint import Endpoint
+from looplab.model.fake import FakeModel
 
 TOOL = """
 TABLE = {"a": "one", "b": "two"}
@@ -84,4 +84,4 @@ def test_the_checks_model_treats_a_misfit_as_chat_openai_does(chat_openai, metho
         except ValueError as error:
             return type(error)
 
-    assert outcome(OpenAILikeModel([{"data": {"guests": 40}}])) == outcome(chat_openai)
+    assert outcome(FakeModel([{"data": {"guests": 40}}])) == outcome(chat_openai)

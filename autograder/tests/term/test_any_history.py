@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,6 @@ from loopgrader.coursedir import Course
 from loopgrader.grading.batch import grade_assignment
 from loopgrader.intake.importing import import_download
 from loopgrader.scores import load_scores
-from functools import partial
 
 pytestmark = pytest.mark.long
 
@@ -112,7 +112,9 @@ class Term(RuleBasedStateMachine):
         extra=st.sampled_from([None, 1]),
     )
     def override(self, student, part, score, extra):
-        self.happen(partial(mark, student=student, part=part, manual_score=score, extra_credit=extra))
+        self.happen(
+            partial(mark, student=student, part=part, manual_score=score, extra_credit=extra)
+        )
         self.expected = None
 
     @rule(day=st.none() | st.integers(-2, 4))

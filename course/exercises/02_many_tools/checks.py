@@ -13,7 +13,7 @@ from looplab.checking import (
     result,
     visible,
 )
-from looplab.checking.shortcuts import closing_tools
+from looplab.checking.arranging import closing_tools
 
 HINTS = {
     "lookups": [

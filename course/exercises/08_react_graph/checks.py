@@ -1,8 +1,8 @@
 """The visible checks and the hints of exercise 8."""
 
 from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
+from looplab.checking.arranging import closing_tools
 from looplab.checking.sequence import answer, asks, human, result
-from looplab.checking.shortcuts import closing_tools
 from looplab.checking.wire import Remote
 from looplab.model.script import call
 

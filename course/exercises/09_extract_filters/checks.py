@@ -127,7 +127,7 @@ def asked_once(run: Run, text: str) -> None:
 
 
 def extraction(student: Student, text: str, turn: dict, if_raised: Mistake | None = None) -> Run:
-    run = student.attempt("extract", student.model([turn], like_openai=True), text)
+    run = student.attempt("extract", student.model([turn]), text)
     expect.no_error(run, if_raised if did_not_fit(run) else None)
     asked_once(run, text)
     # Under json_mode the request has no schema, and its messages must ask for JSON.
@@ -151,7 +151,7 @@ def gives_none(student: Student, text: str, data: dict) -> None:
 
 
 def passes_on(student: Student, failure: str, function: str = "extract", *current: Remote) -> None:
-    model = student.model([{"error": failure}], like_openai=True)
+    model = student.model([{"error": failure}])
     run = student.attempt(function, model, *current, REQUEST)
     if not (run.error and run.error.kind == "ProviderError"):
         expect.no_error(run)
@@ -162,7 +162,7 @@ def passes_on(student: Student, failure: str, function: str = "extract", *curren
 
 def merges(student: Student, before: dict, text: str, data: dict, after: dict) -> None:
     current = student.call("Filters", **before)
-    model = student.model([{"data": data}], like_openai=True)
+    model = student.model([{"data": data}])
     run = student.attempt("follow_up", model, current, text)
     expect.no_error(run, BAD_REPLY if did_not_fit(run) and after == before else None)
     asked_once(run, text)

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from looplab.checking import Mistake, Run, Student, Thread, answer, expect, human, mistakes, visible
-from looplab.checking.shortcuts import saving_once
+from looplab.checking.arranging import saving_once
 from looplab.checking.wire import Remote
 from looplab.trace import Message
 

@@ -12,7 +12,7 @@ from checks import (
 )
 
 from looplab.checking import Student, expect, hidden
-from looplab.checking.shortcuts import saving_once, set_script
+from looplab.checking.arranging import saving_once, set_script
 
 
 @hidden(points=1)

@@ -1,7 +1,7 @@
 """The visible checks and the hints of exercise 14."""
 
 from looplab.checking import Mistake, Run, Student, expect, mistakes, visible
-from looplab.checking.shortcuts import saving_once, set_script
+from looplab.checking.arranging import saving_once, set_script
 
 HINTS = {
     "reducer": [

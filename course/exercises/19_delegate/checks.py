@@ -1,7 +1,7 @@
 """The visible checks and the hints of exercise 19."""
 
 from looplab.checking import Mistake, Run, Student, call, expect, visible
-from looplab.checking.shortcuts import saving_once
+from looplab.checking.arranging import saving_once
 from looplab.checking.student import Sent
 from looplab.checking.wire import Remote
 

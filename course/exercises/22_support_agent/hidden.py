@@ -17,7 +17,7 @@ from checks import (
 )
 
 from looplab.checking import Student, call, expect, hidden
-from looplab.checking.shortcuts import saving_once
+from looplab.checking.arranging import saving_once
 from looplab.trace import Message
 
 
