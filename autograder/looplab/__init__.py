@@ -1,5 +1,6 @@
 """The student's kit: an offline model, views of a run, and checks with hints."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +25,7 @@ _HOMES = {
     "quiz": "views.quiz",
     "setup": "session",
     "show": "views.conversation",
-    "start": "views.start",
+    "start": "browser.start" if sys.platform == "emscripten" else "views.start",
     "step": "views.stepper",
 }
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from looplab.settings import Settings
 
 DUMMY_KEY = "looplab-offline"
+_IN_BROWSER = sys.platform == "emscripten"
+_WITHOUT_SOCKETS = "http://{}:{}/v1".format(*GRADING_ADDRESS)
 _TRACING = ("LANGSMITH_", "LANGCHAIN_TRACING", "LANGCHAIN_HANDLER", "LANGCHAIN_API_")
 
 # For each variable that setup() changed: what it held before, and what setup() left in it.
@@ -28,7 +30,7 @@ def setup(edition: str = "en") -> None:
     if shell:
         draw_offline(shell)
     if is_grading():
-        url = "http://{}:{}/v1".format(*GRADING_ADDRESS)
+        url = _WITHOUT_SOCKETS
         os.environ.update(OPENAI_API_KEY=DUMMY_KEY, OPENAI_API_BASE=url, OPENAI_BASE_URL=url)
         count_tokens(False)
         return
@@ -43,7 +45,7 @@ def setup(edition: str = "en") -> None:
     settings = Settings()
     secrets = hidden_secrets(read_file=False)
     try:
-        if not os.environ.get("NBGRADER_EXECUTION"):
+        if not (os.environ.get("NBGRADER_EXECUTION") or _IN_BROWSER):
             secrets = hidden_secrets(read_file=True)
             settings = read_settings()
     finally:  # a mistake in .env leaves the offline model in place, not a stray key
@@ -99,6 +101,8 @@ def _set(name: str, value: str | None) -> None:
 
 @cache
 def _endpoint_url(base_url: str, model: str, embedding_model: str, is_openai: bool) -> str:
+    if _IN_BROWSER:
+        return _WITHOUT_SOCKETS
     from looplab.model.endpoint import Endpoint, Upstream
 
     return Endpoint(Upstream(base_url, model, embedding_model, is_openai) if base_url else None).url

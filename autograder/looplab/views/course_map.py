@@ -1,7 +1,7 @@
 """Each unit's lessons and exercises, with progress, and what each packed zip holds."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from textwrap import indent
 from urllib.parse import quote
@@ -19,9 +19,15 @@ from looplab.workspace.progress import Progress
 
 
 class CourseMap:
-    def __init__(self, workspace: Workspace, progress: Mapping[str, Progress], here: Path) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        progress: Mapping[str, Progress],
+        here: Path,
+        remark_on: Callable[[Path], str],
+    ) -> None:
         """An exercise that `progress` lacks is being checked. Links start from `here`."""
-        self._workspace, self._progress = workspace, progress
+        self._workspace, self._progress, self._remark_on = workspace, progress, remark_on
         self._up = "../" * len(here.relative_to(workspace.root).parts)
 
     def text(self) -> str:
@@ -41,11 +47,14 @@ class CourseMap:
         return notices_text([*self._packed(parcel), *held, *_warnings(parcel)])
 
     def parcel_html(self, parcel: Parcel) -> Markup:
-        link = tag("a", "", _("Download"), href=self._href(parcel.path), download=parcel.path.name)
+        link = self.download_link(parcel.path)
         held = (tag("li", "", tag("code", "", name), " ", says) for name, says in _held(parcel))
         more = (link, tag("ul", "", held)) if parcel.exercises else ()
         packed = (notice_html(notice, *more) for notice in self._packed(parcel))
         return join(packed, notices_html(_warnings(parcel)))
+
+    def download_link(self, path: Path) -> Markup:
+        return tag("a", "", _("Download"), href=self._href(path), download=path.name)
 
     def _packed(self, parcel: Parcel) -> Iterator[Notice]:
         if parcel.is_untouched:
@@ -98,7 +107,9 @@ class CourseMap:
         return row + tag("tr", "more", tag("td", "", details, colspan=3))
 
     def _link(self, notebook: Path) -> Markup:
-        return tag("a", "", prose(title_of(notebook)), href=self._href(notebook))
+        link = tag("a", "", prose(title_of(notebook)), href=self._href(notebook))
+        remark = self._remark_on(notebook)
+        return join(link, " ", tag("span", "dim", f"({remark})")) if remark else link
 
     def _href(self, path: Path) -> str:
         return quote(self._up + self._workspace.relative(path))

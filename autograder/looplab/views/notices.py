@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
-from looplab.i18n import _, ngettext
+from looplab.i18n import N_, _, ngettext
 from looplab.views.markup import join, prose, tag
+from looplab.workspace.carrying import Restored
 from looplab.workspace.laying import Laid
 
 Notice = tuple[str, str]
 """A tone and a sentence."""
+
+_RELOAD = N_("In any notebook that is open, choose File → Reload Notebook from Disk.")
 
 
 def notice_html(notice: Notice, *more: Markup) -> Markup:
@@ -24,7 +27,7 @@ def notices_text(notices: Iterable[Notice]) -> str:
     return "\n".join(sentence for _tone, sentence in notices)
 
 
-def laid_notices(laid: Laid) -> Iterator[Notice]:
+def laid_notices(laid: Laid, may_be_open: bool = True) -> Iterator[Notice]:
     """Nothing for a new workspace, or for one that was up to date."""
     lists = [
         ("good", _("Added: {files}."), [] if laid.is_first else laid.added),
@@ -45,5 +48,18 @@ def laid_notices(laid: Laid) -> Iterator[Notice]:
         wording = ngettext(
             "The earlier file is in `{folder}`.", "The earlier files are in `{folder}`.", count
         )
-        reload = _("In any notebook that is open, choose File → Reload Notebook from Disk.")
-        yield "calm", f"{wording.format(folder=laid.backup)} {reload}"
+        where = wording.format(folder=laid.backup)
+        yield "calm", f"{where} {_(_RELOAD)}" if may_be_open else where
+
+
+def restored_notices(restored: Restored, may_be_open: bool = True) -> Iterator[Notice]:
+    if not restored.files:
+        yield "good", _("All the work in that zip is here already.")
+        return
+    yield "good", _("Restored: {files}.").format(files=", ".join(restored.files))
+    if restored.backup:
+        wording = _("The work that was here under those names is in `{folder}`.")
+        yield "wait", wording.format(folder=restored.backup)
+    yield from laid_notices(restored.laid, may_be_open=False)
+    if may_be_open:
+        yield "calm", _(_RELOAD)

@@ -33,28 +33,33 @@ def open_lab(workspace: Workspace, options: list[str]) -> None:
         launch([*settings, *options])
 
 
-def _configuration(edition: str) -> dict[str, object]:
-    """Jupyter's configuration files, by name."""
-    import zmq
-    from jupyter_server.services.contents.manager import ContentsManager
-
+def lab_settings(edition: str) -> dict[str, object]:
+    """The defaults of JupyterLab's plugins."""
     # The Spanish language pack leaves these two titles in English.
     menus = [
         {"id": "jp-mainmenu-run", "label": _("Run")},
         {"id": "jp-mainmenu-tabs", "label": _("Tabs")},
     ]
+    return {
+        "@jupyterlab/translation-extension:plugin": {"locale": _LANGUAGE_PACKS[edition]},
+        "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+        # A notebook shows before Lab has read its kernel's name. Run would then ask for one.
+        "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
+        "@jupyterlab/mainmenu-extension:plugin": {"menus": menus},
+    }
+
+
+def _configuration(edition: str) -> dict[str, object]:
+    """Jupyter's configuration files, by name."""
+    import zmq
+    from jupyter_server.services.contents.manager import ContentsManager
+
     # A checkout also has nbgrader, whose menus and warnings are for instructors.
     services = {f"nbgrader.server_extensions.{name}": False for name in _NBGRADER_SERVICES}
     # Otherwise every kernel warns of eavesdropping, in the student's terminal.
     encryption = "auto" if zmq.has("curve") else "disabled"
     return {
-        "labconfig/default_setting_overrides.json": {
-            "@jupyterlab/translation-extension:plugin": {"locale": _LANGUAGE_PACKS[edition]},
-            "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
-            # A notebook shows before Lab has read its kernel's name. Run would then ask for one.
-            "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
-            "@jupyterlab/mainmenu-extension:plugin": {"menus": menus},
-        },
+        "labconfig/default_setting_overrides.json": lab_settings(edition),
         "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
         "jupyter_server_config.json": {
             "ServerApp": {"jpserver_extensions": services},

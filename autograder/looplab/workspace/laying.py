@@ -56,6 +56,14 @@ def originals_in(root: Path) -> dict[str, bytes]:
     }
 
 
+def back_up(root: Path, name: str, laid: Laid) -> None:
+    """Into the backup folder of `laid`, which is chosen for the first file."""
+    if not laid.backup:
+        folders = (f"{BACKUPS}/{datetime.now():%Y-%m-%d}_{number}" for number in count(1))
+        laid.backup = next(one for one in folders if not (root / one).exists())
+    write_whole(root / laid.backup / name, (root / name).read_bytes())
+
+
 class _Laying:
     def __init__(self, root: Path, restore: bool) -> None:
         self._root, self._restore = root, restore
@@ -125,19 +133,13 @@ class _Laying:
         for file, data in companions_in(source.parent, code).items():
             if not (path.parent / file).exists():
                 write_whole(path.parent / file, data)
-        self._back_up(old)
+        back_up(self._root, old, self._laid)
         path.parent.mkdir(exist_ok=True)
         source.rename(path)
         self._laid.added.append(name)
         return True
 
     def _replace(self, name: str, data: bytes, listed: list[str]) -> None:
-        self._back_up(name)
+        back_up(self._root, name, self._laid)
         write_whole(self._root / name, data)
         listed.append(name)
-
-    def _back_up(self, name: str) -> None:
-        if not self._laid.backup:
-            folders = (f"{BACKUPS}/{datetime.now():%Y-%m-%d}_{number}" for number in count(1))
-            self._laid.backup = next(one for one in folders if not (self._root / one).exists())
-        write_whole(self._root / self._laid.backup / name, (self._root / name).read_bytes())

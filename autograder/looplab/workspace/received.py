@@ -7,6 +7,7 @@ from looplab.disk import digest_of, write_whole
 from looplab.notebooks.reader import Cell, parse_notebook
 from looplab.workspace.folder import STATE
 
+RECORD = f"{STATE}/received.txt"
 # Version 0.1 kept no record in its workspaces. These are the marks of both of its editions.
 _FIRST_RELEASE = Path(__file__).with_name("received_in_0_1.txt")
 
@@ -27,7 +28,7 @@ def marks_of(name: str, data: bytes) -> set[str]:
 
 class Received:
     def __init__(self, root: Path) -> None:
-        self._file = root / STATE / "received.txt"
+        self._file = root / RECORD
         self.here = _read(self._file)
         """What this workspace is known to have been given."""
         self.ever = self.here | _read(_FIRST_RELEASE)

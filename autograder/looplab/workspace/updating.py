@@ -3,7 +3,8 @@
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
@@ -22,17 +23,29 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplemente
 
 def update(root: Path, handout: Path | IO[bytes], shown: str) -> Laid:
     """A zip that is not a sound handout of this workspace's edition changes nothing."""
+    refusal = _("{file} is damaged, or is not a newer handout. Nothing was changed.")
+    with opened(handout, shown, _ORIGINAL_MANIFEST, refusal) as files:
+        # All that laying out will read, so that a fault shows before anything is written.
+        for name, data in files.items():
+            if name.startswith(ORIGINALS):
+                marks_of(name, data)
+        edition = edition_in(files[_ORIGINAL_MANIFEST])
+    refuse_another_edition(root, edition)
+    return take_in(root, files)
+
+
+@contextmanager
+def opened(
+    archive: Path | IO[bytes], shown: str, landmark: str, refusal: str
+) -> Iterator[dict[str, bytes]]:
+    """The files of a zip that holds `landmark`. One that the block cannot read is refused too."""
     try:
-        files = _unzipped(handout)
-        edition = _edition_of(files)
+        yield _unzipped(archive, landmark)
     except OSError as error:
         message = _("{file} cannot be opened: {reason}")
         raise UserError(message.format(file=shown, reason=error.strerror)) from error
     except (*_DAMAGE, LookupError, ValueError, TypeError, UserError) as error:
-        message = _("{file} is damaged, or is not a newer handout. Nothing was changed.")
-        raise UserError(message.format(file=shown)) from error
-    refuse_another_edition(root, edition)
-    return take_in(root, files)
+        raise UserError(refusal.format(file=shown)) from error
 
 
 def refuse_another_edition(root: Path, edition: str) -> None:
@@ -54,14 +67,14 @@ def take_in(root: Path, files: Mapping[str, bytes]) -> Laid:
     return lay_out(root, restore=True)
 
 
-def _unzipped(handout: Path | IO[bytes]) -> dict[str, bytes]:
+def _unzipped(handout: Path | IO[bytes], landmark: str) -> dict[str, bytes]:
     with zipfile.ZipFile(handout) as archive:
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
         # Safari unzips a download, and zipping it again adds a folder.
         (top,) = (
-            entry.filename.removesuffix(_ORIGINAL_MANIFEST)
+            entry.filename.removesuffix(landmark)
             for entry in entries
-            if entry.filename.endswith(_ORIGINAL_MANIFEST)
+            if entry.filename.endswith(landmark)
         )
         named = {e.filename.removeprefix(top): e for e in entries if e.filename.startswith(top)}
         leaves_the_folder = any(p.anchor or ".." in p.parts for p in map(PureWindowsPath, named))
@@ -70,11 +83,7 @@ def _unzipped(handout: Path | IO[bytes]) -> dict[str, bytes]:
         return {name: archive.read(entry) for name, entry in named.items()}
 
 
-def _edition_of(files: Mapping[str, bytes]) -> str:
-    """It reads all that laying out will, so that a fault shows before anything is written."""
-    for name, data in files.items():
-        if name.startswith(ORIGINALS):
-            marks_of(name, data)
+def edition_in(manifest: bytes) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, MANIFEST).write_bytes(files[_ORIGINAL_MANIFEST])
+        Path(folder, MANIFEST).write_bytes(manifest)
         return load_syllabus(Path(folder)).edition
