@@ -15,6 +15,8 @@ _EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager")
 # The kernel installs any of these that it is not told it has.
 _INSTALLED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 _KERNEL_ADDONS = ("piplite", "pyodide", "pyodide-lock")
+# They do nothing here, and each costs time at the start.
+_NEEDLESS = [f"@jupyterlab/{name}-extension" for name in ("debugger", "terminal", "pluginmanager")]
 _AUTOSAVE_SECONDS = 5
 
 
@@ -38,6 +40,10 @@ def build_lite(scratch: Path, files: Mapping[str, bytes]) -> Path:
     return site
 
 
+def largest_script(site: Path) -> Path:
+    return next((site / "build").glob("jlab_core.*.js"))
+
+
 def configure(site: Path, edition: str, python: str, course: Mapping[str, str]) -> None:
     """`python` is the runtime's folder in the site, and `course` is for scripts/page.js."""
     path = site / "jupyter-lite.json"
@@ -54,6 +60,8 @@ def configure(site: Path, edition: str, python: str, course: Mapping[str, str]) 
     with in_edition(edition):
         config |= {
             "appName": "Looplab",
+            "faviconUrl": "./icon-120x120.png",  # a fortieth of the size of the usual one
+            "disabledExtensions": _NEEDLESS,
             "litePluginSettings": {f"{KERNEL}:kernel": kernel},
             "settingsOverrides": lab_settings(edition) | autosave,
             "looplab": {**course, "words": _words()},

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from loopgrader.content import PINS, files_under
+from loopgrader.content import PINS
 from loopgrader.website.packages import Package, kit_requirements, packages_for, wheel_package
 from loopgrader.website.tools import (
     KERNEL,
@@ -33,12 +33,14 @@ _STDLIB = f"/lib/python{PYTHON.replace('.', '')}.zip"
 _SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
 _FRAME, _BUNDLE = 16 * 2**20, 2**20
 _MEMORY_LEVEL = 9
+_RECIPE = ("packages.py", "runtime.py", "snapshot.js", "tools.py")
 _KEPT_RUNTIMES = 4
 
 
 def runtime_folder(edition: str, kit: Mapping[str, bytes]) -> Path:
     """In the cache, under a name that changes with its content. `kit` is as in a handout."""
-    recipe = [PINS, *files_under(Path(__file__).parent)]
+    kit = {name: data for name, data in kit.items() if not name.endswith(".js")}
+    recipe = [PINS, SCRIPTS / "python.js", *map(Path(__file__).with_name, _RECIPE)]
     digest = digest_of([edition.encode(), *kit.values(), *map(Path.read_bytes, recipe)])
     folder = cached(f"runtimes/{digest[:16]}")
     if not folder.exists():
@@ -72,8 +74,10 @@ def _build(folder: Path, edition: str, kit: Mapping[str, bytes]) -> None:
     compiled = pack({name: libraries.pop(name) for name in warmed if name.endswith(".so")})
     lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
     # Some hosts do not know that .mjs is JavaScript.
-    scripts = {"pyodide.js": pyodide["pyodide.mjs"]}
-    scripts |= {path.name: path.read_bytes() for path in files_under(SCRIPTS)}
+    scripts = {
+        "pyodide.js": pyodide["pyodide.mjs"],
+        "python.js": (SCRIPTS / "python.js").read_bytes(),
+    }
     programs = pyodide | scripts | {"compiled.pack": compiled}
     memory, facts = _snapshot(programs, libraries, {"lock": lock, "edition": edition})
 

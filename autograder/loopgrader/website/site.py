@@ -7,9 +7,10 @@ from pathlib import Path
 
 from loopgrader.building.handout import write_handout
 from loopgrader.building.release import ReleaseOutcome
+from loopgrader.content import files_under
 from loopgrader.coursedir import Course
-from loopgrader.website.lite import build_lite, configure
-from loopgrader.website.runtime import LEFT_OUT, compressed, pack, runtime_folder
+from loopgrader.website.lite import build_lite, configure, largest_script
+from loopgrader.website.runtime import LEFT_OUT, SCRIPTS, compressed, pack, runtime_folder
 from loopgrader.website.tools import require_tools
 from looplab.disk import digest_of, write_whole
 from looplab.errors import UserError
@@ -39,17 +40,33 @@ def write_site(
         kit = {n: d for n, d in handout.items() if n.startswith("kit/") and ORIGINALS not in n}
         runtime = runtime_folder(course.edition, kit)
         site = build_lite(scratch, originals)
-        packed = pack(originals)
-        release = digest_of([packed])[:16]
-        # Each has its digest in its name, so that no browser mixes two releases from its cache.
-        python, files = f"{_OWN}/{runtime.name}", f"{_OWN}/course-{release}.bin"
-        shutil.copytree(runtime, site / python)
-        write_whole(site / files, compressed(packed))
-        configure(site, course.edition, python, {"release": release, "course": files})
+        python = _add_python(site, runtime)
+        packed, lab = pack(originals), largest_script(site)
+        for_the_page = {
+            "release": digest_of([packed]),
+            "course": _add(site, "course", packed),
+            "lab": _add(site, "lab", lab.read_bytes()),
+        }
+        configure(site, course.edition, python, for_the_page)
         shutil.copy(scratch / "handout.zip", site)
         (site / ".nojekyll").touch()
         _move_in(site, out)
     return outcome, (runtime / LEFT_OUT).read_text(encoding="utf-8").split()
+
+
+def _add_python(site: Path, runtime: Path) -> str:
+    """Two builds of the memory differ, and no browser may mix their parts from its cache."""
+    files = {path.name: path.read_bytes() for path in files_under(runtime) + files_under(SCRIPTS)}
+    folder = f"{_OWN}/{digest_of(files.values())[:16]}"
+    for name, data in files.items():
+        write_whole(site / folder / name, data)
+    return folder
+
+
+def _add(site: Path, stem: str, data: bytes) -> str:
+    name = f"{_OWN}/{stem}-{digest_of([data])[:16]}.bin"
+    write_whole(site / name, compressed(data))
+    return name
 
 
 def _refuse_other_files(out: Path) -> None:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from looplab.browser.kernel import ROOT
+from looplab.host import ipython_shell
 from looplab.running import child, supervisor
 from looplab.running.clock import hurry
 from looplab.running.faults import Fault, OutOfTime
@@ -35,6 +36,7 @@ def check(exercise: str) -> str:
     """Its `Progress`, pickled, as text."""
     os.environ["LOOPLAB_GRADING"] = "1"
     workspace = Workspace.at(ROOT)
+    ipython_shell().clear_instance()  # the kernel's
     vars(supervisor)["Meter"] = _Meter
     vars(afresh)["open_launcher"] = _Launcher
     ((_exercise, progress),) = afresh.check_afresh(workspace, LIMITS, only=[exercise])

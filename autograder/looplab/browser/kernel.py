@@ -45,13 +45,29 @@ def take_news() -> list[Notice]:
     return [(tone, sentence) for tone, sentence in news]
 
 
-def begin(functions: Any) -> None:
-    global page
-    page = functions
+def prepare() -> None:
+    """When the site is built. The saved memory can hold nothing of JavaScript's."""
+
+    async def load_nothing(code: str) -> None:
+        """Every package is there already."""
+
     _replace_pip()
+    main = sys.modules["__main__"]
+    sys.modules["pyodide_js"] = SimpleNamespace(loadPackagesFromImports=load_nothing)  # type: ignore[assignment]
     kernel = import_module("pyodide_kernel").kernel_instance
+    # The shell has taken these, which starting Pyodide needs once more.
+    sys.modules["__main__"] = main
+    del sys.modules["pyodide_js"]
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     kernel.interpreter.Completer.use_jedi = False
     kernel.run = _Cells(kernel).run
+
+
+def begin(functions: Any) -> None:
+    global page
+    page, lite = functions, import_module("pyodide_kernel")
+    sys.modules["__main__"] = lite.ipython_shell.user_module
+    sys.stdout, sys.stderr = lite.stdout_stream, lite.stderr_stream
     follow_kernel()
 
 

@@ -15,11 +15,8 @@ from looplab.browser.adapting import adapt
 from looplab.i18n import translations
 
 _LIBRARIES = (
-    *(f"IPython.core.{name}" for name in ("application", "completer", "completerlib", "shellapp")),
-    "IPython.core.history",
     "IPython.display",
     "bs4.dammit",
-    "getpass",
     "ipywidgets",
 )
 _KIT = ("model", "checking", "views", "workspace")
@@ -35,11 +32,12 @@ def warm(edition: str) -> None:
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if not module.name.endswith("kernel_start"):
                 import_module(module.name)
-    for name in ("afresh", "kernel", "start"):
+    for name in ("afresh", "start"):
         import_module(f"looplab.browser.{name}")
     import_module("looplab.cell_calls")
     translations(edition)
     _run_an_agent(edition)
+    import_module("looplab.browser.kernel").prepare()
     gc.collect()
     gc.freeze()
 

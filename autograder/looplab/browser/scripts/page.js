@@ -10,6 +10,7 @@ const ERRAND_SECONDS = 240;
 /** Called before JupyterLab starts. `site` is the `looplab` part of its settings. */
 export async function prepare(site, baseUrl, channelName) {
   const storage = `JupyterLite Storage - ${baseUrl}`;
+  const lab = preloadLab(baseUrl + site.lab);
   const parts = fetchParts(site, baseUrl, storage);
   const warnings = [];
   parts.catch((error) => console.error(error));
@@ -23,6 +24,7 @@ export async function prepare(site, baseUrl, channelName) {
   } catch {
     warnings.push(site.words.noStorage);
   }
+  await lab;
   const activate = (app) => {
     const warn = (message) =>
       app.restored.then(() =>
@@ -39,14 +41,26 @@ export async function prepare(site, baseUrl, channelName) {
   return { id: "looplab:page", autoStart: true, activate };
 }
 
+async function get(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url}: ${response.status}`);
+  return response;
+}
+
+async function inflated(url) {
+  return new Response((await get(url)).body.pipeThrough(new DecompressionStream("gzip"))).blob();
+}
+
+/** JupyterLab's largest script, compressed. If this fails, it fetches the plain one itself. */
+async function preloadLab(url) {
+  try {
+    await import(URL.createObjectURL(new Blob([await inflated(url)], { type: "text/javascript" })));
+  } catch (error) {
+    console.warn(error);
+  }
+}
+
 async function fetchParts(site, baseUrl, storage) {
-  const get = async (url) => {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${url}: ${response.status}`);
-    return response;
-  };
-  const inflated = async (url) =>
-    new Response((await get(url)).body.pipeThrough(new DecompressionStream("gzip"))).blob();
   const beside = (name) => new URL(name, import.meta.url);
   const [memory, course, wasm, loader, compiled, about] = await Promise.all([
     get(beside("memory.bin")).then((response) => response.blob()),

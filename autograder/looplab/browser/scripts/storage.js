@@ -15,8 +15,8 @@ export async function inStorage(name, mode, action) {
   opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
   const database = await resultOf(opening);
   try {
-    // JupyterLite adds its stores one by one.
-    if (!database.objectStoreNames.contains(STORE)) throw new Error(`${name} is not ready.`);
+    // On a first visit, JupyterLite may have made the database for its settings alone.
+    if (mode === "readonly" && !database.objectStoreNames.contains(STORE)) return undefined;
     const transaction = database.transaction(STORE, mode);
     const ended = new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
