@@ -15,8 +15,6 @@ _EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager")
 # The kernel installs any of these that it is not told it has.
 _INSTALLED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 _KERNEL_ADDONS = ("piplite", "pyodide", "pyodide-lock")
-# They do nothing here, and each costs time at the start.
-_NEEDLESS = [f"@jupyterlab/{name}-extension" for name in ("debugger", "terminal", "pluginmanager")]
 _AUTOSAVE_SECONDS = 5
 
 
@@ -61,7 +59,6 @@ def configure(site: Path, edition: str, python: str, course: Mapping[str, str]) 
         config |= {
             "appName": "Looplab",
             "faviconUrl": "./icon-120x120.png",  # a fortieth of the size of the usual one
-            "disabledExtensions": _NEEDLESS,
             "litePluginSettings": {f"{KERNEL}:kernel": kernel},
             "settingsOverrides": lab_settings(edition) | autosave,
             "looplab": {**course, "words": _words()},

@@ -64,7 +64,7 @@ def sleep(seconds: float, _sleep: Callable[[float], None] = time.sleep) -> None:
         _sleep(min(left, _NAP_SECONDS))
 
 
-class _BlockingLoop(asyncio.BaseEventLoop):
+class BlockingLoop(asyncio.BaseEventLoop):
     """It has timers and tasks, and nothing else to wait for."""
 
     def __init__(self) -> None:
@@ -78,12 +78,16 @@ class _BlockingLoop(asyncio.BaseEventLoop):
         """No other thread has to wake it."""
 
 
-def run_to_the_end(main: Coroutine[Any, Any, Any], **options: Any) -> Any:
-    """`asyncio.run`. Pyodide's needs stack switching, which not every browser has."""
+def run_to_the_end(
+    main: Coroutine[Any, Any, Any], loop: BlockingLoop | None = None, **options: Any
+) -> Any:
+    """`asyncio.run`, whose Pyodide form not every browser can run. A given `loop` stays open."""
     outer = asyncio._get_running_loop()
     asyncio._set_running_loop(None)
     try:
-        with asyncio.Runner(loop_factory=_BlockingLoop) as runner:
+        if loop:
+            return loop.run_until_complete(main)
+        with asyncio.Runner(loop_factory=BlockingLoop) as runner:
             return runner.run(main)
     finally:
         asyncio._set_running_loop(outer)

@@ -11,9 +11,11 @@ import signal
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from looplab.browser.adapting import BlockingLoop, run_to_the_end
 from looplab.browser.kernel import ROOT
 from looplab.host import ipython_shell
 from looplab.running import child, supervisor
@@ -28,7 +30,8 @@ from looplab.workspace import afresh
 from looplab.workspace.folder import Workspace
 
 LIMITS = Limits.with_time(10)
-"""Python is some three times slower here, and all the time that passes counts."""
+"""Python is some three times slower here, and its CPU time cannot be told."""
+_LONGEST_GAP = 0.5
 _real_clock = time.monotonic
 
 
@@ -47,6 +50,7 @@ class _Launcher(Launcher):
     def __init__(self, edition: str, limits: Limits) -> None:
         super().__init__(edition, limits)
         self._runner, self._path = CellRunner(), list(sys.path)
+        ipython_shell().loop_runner = partial(run_to_the_end, loop=BlockingLoop())
         hurry()
 
     def start(self) -> Child:
@@ -60,7 +64,7 @@ class _Launcher(Launcher):
         self._runner.reset()
         sys.path[:] = self._path
         for name, module in list(sys.modules.items()):
-            if str(vars(module).get("__file__")).startswith(scratch):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(scratch):
                 del sys.modules[name]
 
 
@@ -113,12 +117,17 @@ class _Connection:
 
 
 class _Meter(Meter):
+    _worked = _last_read = 0.0
+
     def follow(self, child: Child) -> None:
         super().follow(child)
         vars(child.connection)["meter"] = self
 
     def _cpu_time(self) -> float:
-        return _real_clock()
+        """A long gap between two looks was spent fetching a library, or suspended."""
+        gap, self._last_read = _real_clock() - self._last_read, _real_clock()
+        self._worked += min(gap, _LONGEST_GAP)
+        return self._worked
 
     def _is_runnable(self) -> bool:
         return True

@@ -40,9 +40,13 @@ class _Page(StartPage):
         where = _("Your work is saved in this browser only, and is lost if its data is cleared.")
         risk = _("The browser may also clear it by itself, as a private window does.")
         advice = _("Press Download all my work whenever you stop.")
-        if self.is_storage_kept:
-            return [("calm", f"{where} {advice}")]
-        return [("wait", f"{where} {risk} {advice}")]
+        handout = _("For a local install, the handout is at `{address}`.")
+        return [
+            ("calm", f"{where} {advice}")
+            if self.is_storage_kept
+            else ("wait", f"{where} {risk} {advice}"),
+            ("calm", handout.format(address=kernel.page.handout)),
+        ]
 
 
 class _Controls(StartControls):

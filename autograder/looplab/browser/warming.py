@@ -15,7 +15,9 @@ from looplab.browser.adapting import adapt
 from looplab.i18n import translations
 
 _LIBRARIES = (
+    "IPython.core.logger",
     "IPython.display",
+    "bdb",
     "bs4.dammit",
     "ipywidgets",
 )

@@ -40,6 +40,7 @@ export async function loadPyodide(options) {
   await sync();
   kit.begin({
     sync,
+    handout: new URL("../../handout.zip", import.meta.url).href,
     async beforeCell(session, code) {
       const cell = await ask("cell", session, code);
       stopUrl = cell.stopUrl;

@@ -54,7 +54,10 @@ async function inflated(url) {
 /** JupyterLab's largest script, compressed. If this fails, it fetches the plain one itself. */
 async function preloadLab(url) {
   try {
-    await import(URL.createObjectURL(new Blob([await inflated(url)], { type: "text/javascript" })));
+    const src = URL.createObjectURL(new Blob([await inflated(url)], { type: "text/javascript" }));
+    await new Promise((onload, onerror) =>
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+    );
   } catch (error) {
     console.warn(error);
   }
