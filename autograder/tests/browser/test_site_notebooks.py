@@ -1,7 +1,6 @@
 """Every lesson and solved exercise of the site, in Chromium, and two of them in Firefox."""
 
 import json
-import os
 import shutil
 import zipfile
 
@@ -51,9 +50,7 @@ def test_a_lesson_and_an_exercise_pass_in_firefox(built):
     options = webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
     options.add_argument("-headless")
-    service = webdriver.FirefoxService(
-        driver, env={**os.environ, "MOZ_REMOTE_SETTINGS_DEVTOOLS": ""}
-    )
+    service = webdriver.FirefoxService(driver)
     with hosting(www) as host, webdriver.Firefox(options, service) as firefox:
         firefox.set_script_timeout(4 * PATIENCE)
         firefox.command_executor.client_config.timeout = 4 * PATIENCE
