@@ -3,6 +3,7 @@ EDITION ?= en
 VENV ?= .venv
 BIN := $(abspath $(VENV))/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WORKSPACE ?= workspace$(if $(filter-out en,$(EDITION)),-$(EDITION))
+SITE ?= build/site$(if $(filter-out en,$(EDITION)),-$(EDITION))
 INSTALLED := $(VENV)/installed
 FOR_STUDENTS := $(VENV)/installed-for-students
 PINS := $(VENV)/pins.txt
@@ -12,7 +13,7 @@ install = "$(BIN)/python" -m uv pip install --quiet $(2) pip $(1) || $(call with
 FIRST_USED := jupyterlab.labapp, ipykernel.ipkernel, langchain.agents, langchain_openai, openai.resources
 NOTEBOOKS := $(wildcard course/lessons/*$(ONLY)*.ipynb course/exercises/*/*$(ONLY)*.ipynb)
 
-.PHONY: help setup lab test test-long test-slow test-live verify demo lint bench outputs catalogue pins
+.PHONY: help setup lab site test test-long test-slow test-live verify demo lint bench outputs catalogue pins
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -40,6 +41,11 @@ $(FOR_STUDENTS): $(PINS)
 lab: $(FOR_STUDENTS) ## open the course in JupyterLab; EDITION=es for Spanish
 	"$(BIN)/loopgrader" workspace "$(WORKSPACE)" --edition $(EDITION)
 	cd "$(WORKSPACE)" && "$(BIN)/python" -m looplab lab $(ARGS)
+
+site: setup ## build the course as a website that needs no install; EDITION=es for Spanish
+	rm -rf build/course
+	"$(BIN)/loopgrader" init build/course --edition $(EDITION) >/dev/null
+	cd build/course && "$(BIN)/loopgrader" site "$(abspath $(SITE))"
 
 test: setup ## pytest, and nbval on every notebook
 	"$(BIN)/python" -m pytest -n auto --maxprocesses 8 --dist loadscope -m "not slow and not long" $(ARGS)

@@ -19,6 +19,7 @@ from loopgrader.commands.import_ import import_
 from loopgrader.commands.init import init
 from loopgrader.commands.release import release
 from loopgrader.commands.report import report
+from loopgrader.commands.site import site
 from loopgrader.commands.verify import verify
 from loopgrader.commands.workspace import workspace
 from looplab.errors import UserError
@@ -54,7 +55,7 @@ def main() -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Before the class": [init, release, verify, handout, gradescope],
+    "Before the class": [init, release, verify, handout, site, gradescope],
     "After the deadline": [import_, grade, export, feedback, report],
     "Trying it out": [demo, workspace],
 }
