@@ -22,6 +22,7 @@ from loopgrader.commands.new import new
 from loopgrader.commands.release import release
 from loopgrader.commands.report import report
 from loopgrader.commands.roster import roster
+from loopgrader.commands.site import site
 from loopgrader.commands.upgrade import upgrade
 from loopgrader.commands.verify import verify
 from loopgrader.commands.version import Version
@@ -59,7 +60,8 @@ def main(version: Version = False) -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Before the class": [init, new, release, verify, handout, roster, due, gradescope, upgrade],
+    "The course": [init, new, release, verify, upgrade],
+    "Before the class": [handout, site, gradescope, roster, due],
     "After the deadline": [import_, grade, export, feedback, report],
     "Trying it out": [demo, workspace],
 }
