@@ -95,7 +95,7 @@ def _package(name: str) -> Package | None:
     if name in _RUN_UNCOMPILED:
         raise UserError(f"To build the site, install the pinned {name}=={version}.")
     wheel = _download(f"{name}=={version}")
-    return wheel and wheel_package(wheel)
+    return wheel_package(wheel) if wheel else None
 
 
 def _download(pin: str) -> Path | None:

@@ -23,7 +23,7 @@ def adapt() -> None:
     """For the rest of this Python's life."""
     sys.meta_path.insert(0, _StandIns)
     sys.modules.update({name: _Absent(name) for name in ONLY_IMPORTED})
-    ThreadPoolExecutor.submit = submit_at_once  # type: ignore[method-assign]
+    ThreadPoolExecutor.submit = submit_at_once  # type: ignore[method-assign, assignment]
     vars(asyncio)["run"] = run_to_the_end
     vars(time)["sleep"] = sleep
     # LangChain makes one for each client. There is no connection here to use it.

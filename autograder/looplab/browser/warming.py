@@ -9,6 +9,7 @@ import pkgutil
 import random
 import sys
 from importlib import import_module
+from typing import Any
 
 import looplab
 from looplab.browser.adapting import adapt
@@ -68,7 +69,7 @@ def _run_an_agent(edition: str) -> None:
         """Get the weather in a city."""
         return "Sunny"
 
-    agent = create_agent("openai:gpt-4.1-mini", [get_weather], checkpointer=InMemorySaver())
+    agent: Any = create_agent("openai:gpt-5.4-mini", [get_weather], checkpointer=InMemorySaver())
     question = {"messages": [{"role": "user", "content": "What is the weather in Lima?"}]}
     list(agent.stream(question, {"configurable": {"thread_id": "1"}}, stream_mode="messages"))
     agent.invoke(question, {"configurable": {"thread_id": "2"}})

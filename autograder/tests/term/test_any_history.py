@@ -70,7 +70,7 @@ class Term(RuleBasedStateMachine):
         return Course.open(shutil.copytree(self.pristine.root, self.folder / name))
 
     def happen(self, event):
-        """A mark belongs to the attempt that was graded when it was given, so their order counts."""
+        """A mark belongs to the attempt that was graded when it was given, so order counts."""
         event(self.course)
         self.events.append(event)
 
