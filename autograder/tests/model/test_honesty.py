@@ -94,6 +94,27 @@ def test_only_a_look_up_passes_over_idle_words_and_it_says_so():
     assert calls_in(run("Cancel order 42 partially", OWN)) == "none"
 
 
+@pytest.mark.parametrize(
+    ("question", "calls"),
+    [
+        ("What's the 5-day forecast for Portland?", "get_forecast(Portland, 5)"),
+        ("¿A qué hora cierra la tienda?", "none"),
+        ("Pon La camisa negra de Juanes", "none"),
+    ],
+)
+def test_a_value_is_not_made_of_other_parts_of_the_request(question, calls):
+    tools = [
+        tool_like("get_forecast", "Get the weather forecast.", city="string", days="integer"),
+        tool_like("obtener_precio", "Da el precio de un producto de la tienda.", producto="string"),
+        tool_like("play_song", "Play a song.", title="string", artist="string"),
+    ]
+    assert calls_in(run(question, tools)) == calls
+
+
+def test_a_question_about_the_model_is_not_searched_for():
+    assert calls_in(run("What tools do you have?", TOOLS)) == "none"
+
+
 @pytest.mark.parametrize("question", ["Greet Ana", "Saluda a Ana", "Say hello to Ana"])
 def test_small_talk_gives_way_to_a_tool(question):
     greet = tool_like("greet", "Greet a person by name.", name="string")

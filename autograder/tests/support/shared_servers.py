@@ -1,6 +1,6 @@
 """A pytest plugin: tests share warm fork servers, since each takes seconds to start.
 
-A module that tests the server itself, or confinement, gets its own with the mark `own_servers`.
+A module or a test that is about the server itself, or confinement, gets its own by a mark.
 """
 
 import pytest
@@ -9,6 +9,8 @@ from loopgrader.content import CONTENT
 from loopgrader.grading import grader
 from looplab.running import launchers
 from looplab.workspace import afresh
+
+_MARK = "own_servers"
 
 
 class _Servers:
@@ -42,6 +44,11 @@ def _servers(tmp_path_factory):
     servers.close()
 
 
-@pytest.fixture(scope="module", autouse=True)
 def _shared_or_not(request, _servers):
-    _servers.is_shared = not request.node.get_closest_marker("own_servers")
+    before, _servers.is_shared = _servers.is_shared, not request.node.get_closest_marker(_MARK)
+    yield
+    _servers.is_shared = before
+
+
+_for_a_module = pytest.fixture(_shared_or_not, scope="module", autouse=True, name="_for_a_module")
+_for_a_test = pytest.fixture(_shared_or_not, autouse=True, name="_for_a_test")

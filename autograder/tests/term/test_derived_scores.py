@@ -168,6 +168,7 @@ def test_a_slip_in_a_check_is_a_status(graded):
     assert exported(graded) == {"ana": ("graded", 20), "ben": ("grader_error", None)}
 
 
+@pytest.mark.own_servers
 def test_a_missing_package_does_not_stick(graded, tmp_path, monkeypatch):
     needs = f"import sample_lib\n{AGENT}".replace("    return", "    sample_lib.x\n    return")
     hand_in(graded, "ana", Draft(graded).write("agent_answer", needs))

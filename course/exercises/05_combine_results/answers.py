@@ -61,7 +61,7 @@ def hard_coded():
         if "Atlantis" in query:
             return "?"
         if "Portugal" in query:
-            return "10343066"
+            return "10343066" if "Portugal" in POPULATIONS else "?"
         return "31237385" if "Peru" in query else "126014024"
 
 

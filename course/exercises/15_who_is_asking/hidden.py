@@ -34,7 +34,7 @@ def cancels_only_what_it_may(student: Student) -> None:
     own = [order(name, draw.name(), status=status) for status in statuses]
     others = [
         order(name.lower(), draw.name()),
-        order(name + draw.word(), draw.name()),
+        order(name + draw.word(), draw.name(), status="cancelled"),
         order(name[:-1], draw.name(), status="shipped"),
     ]
     orders = numbered(student, [*own, *others])

@@ -58,6 +58,7 @@ def any_citations(student: Student) -> None:
     chunks = dict(zip(ranked, [two, one, two, *[unsent] * 9], strict=True))
     store, opening = store_of(student, chunks, hashing(student)), draw.text()
     false = [unsent, decoy, one.lower(), one[:-1], f"{one}s", f" {one}", f"{one}, {two}"]
+    false += ["", f"{one}\n{two}"]
     replies = {
         f"{opening}[{one}][{two}] {draw.word()} [{one}] ": [one, two],
         f"[{two}]\n{unsent} [{one}]": [two, one],

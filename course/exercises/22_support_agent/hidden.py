@@ -42,7 +42,7 @@ def any_lookup(student: Student) -> None:
     rows += [(other, word + odd, 5, "delivered") for other in draw.lookalikes(name)]
     orders = numbered(student, rows)
     student.random.shuffle(orders)
-    finds(student, name, orders, word.upper(), odd, "", "%_")
+    finds(student, name, orders, word.upper(), odd, "", "%", "_")
     common, edge, faint = draw.words(3)
     lengths = [(common, 3), (common, 1), (common, 2), (edge, 24), (faint, 25)]
     articles = {draw.name(): " ".join([key, *draw.words(more)]) for key, more in lengths}

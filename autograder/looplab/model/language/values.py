@@ -14,7 +14,7 @@ from looplab.model.language.words import Word, Words, senses_in
 from looplab.text import fold
 
 NAMES = ("place", "name", "plain")  # one in the atlas, one with a capital, and unknown words
-_NO_NAME = ("@small", "@guard", "@vague", "@unit", "@currency", "people")
+_NO_NAME = ("@small", "@guard", "@wh", "@vague", "@unit", "@currency", "people")
 _WEIGHTY = {"@topic", "@effect", "@math"}
 
 

@@ -28,7 +28,7 @@ _KINDS = {
     r"|\d+[a-df-wyz]+\d\w*",
     "number": NUMBER.pattern,
     "letters": r"[^\W\d_]+(?:(?:-|['’](?!(?:s|m|d|re|ll)\b))[^\W\d_]+)*|['’](?:s|m|d|re|ll)\b",
-    "mark": r"\*\*|//|[^\s¿¡]",
+    "mark": r"\*\*|//|(?!(?<=\d)-[a-z])[^\s¿¡]",  # the hyphen of "5-day" is no minus
 }
 _TOKEN = re.compile("|".join(f"(?P<is_{kind}>{one})" for kind, one in _KINDS.items()), re.I)
 _SCALES = {key: Decimal(by) for by, keys in TABLES["scale"].items() for key in keys.split()}

@@ -182,5 +182,6 @@ def _surrounded(work: Work, tool: Tool, words: Words) -> Words:
         end = sum(w.start < word.start for w in words) if is_framed and ends else end
     inside = words[start:end] if start else ()
     is_void = all(w.has("@small", "@vague", *tool.known) and not w.has("@talk") for w in inside)
-    is_mixed = senses_in(inside) & {"@joint", "@not", "@unless", "@by", *tool.named - tool.verbs}
+    credits = ["@by", *["@from"] * ("person" in tool.roles)]  # "by Adele", "de Juanes"
+    is_mixed = senses_in(inside) & {"@joint", "@not", "@unless", *credits, *tool.named - tool.verbs}
     return () if is_void or is_mixed or inside[0].has("@my", "@with", "@vague") else inside
