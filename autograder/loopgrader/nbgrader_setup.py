@@ -4,7 +4,6 @@ import contextlib
 import logging
 import os
 import sys
-import sysconfig
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
@@ -119,11 +118,11 @@ def open_gradebook(root: Path) -> Iterator[Any]:
 @contextlib.contextmanager
 def _alembic_on_the_path() -> Iterator[None]:
     """nbgrader runs it to make a database, and the virtual environment may not be active."""
+    from importlib.metadata import files
+
     path = os.environ.get("PATH", "")
-    schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
-    os.environ["PATH"] = os.pathsep.join(
-        [*(sysconfig.get_path("scripts", s) for s in schemes), path]
-    )
+    scripts = [str(Path(f.locate()).parent) for f in files("alembic") or () if f.stem == "alembic"]
+    os.environ["PATH"] = os.pathsep.join([*scripts, path])
     try:
         yield
     finally:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from looplab.drawing import draw_offline
 from looplab.host import GRADING_ADDRESS, ipython_shell, is_grading, print_safely
 from looplab.i18n import _, use_edition
+from looplab.imports import defer_numpy
 from looplab.tokenizer import count_tokens
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ _changed: dict[str, tuple[str | None, str | None]] = {}
 def setup(edition: str = "en") -> None:
     """Get a notebook or script ready. Uses the offline model unless `.env` says otherwise."""
     use_edition(edition)
+    defer_numpy()
     shell = ipython_shell()
     if shell:
         draw_offline(shell)

@@ -13,7 +13,7 @@ const python = await startPython("./pyodide.asm.mjs", unpacked("compiled.pack"),
 // Only now, since Pyodide reads the metadata of every package that it finds as it starts.
 lay(python.FS, SITE_PACKAGES, unpacked("libraries.pack"));
 const module = python._module;
-const functions = module.wasmTable.length;
+const linked = Object.keys(module.LDSO.loadedLibsByName);
 
 // Bytecode is kept between builds. Python tells by a file's time whether it is still good.
 for (const [name, stamp] of stamps) python.FS.utime(`${SITE_PACKAGES}/${name}`, stamp, stamp);
@@ -27,7 +27,8 @@ warm(${JSON.stringify(edition)})
 sys.pycache_prefix, sys.dont_write_bytecode = None, True
 del warm
 `);
-  if (module.wasmTable.length !== functions) throw new Error("A compiled module was linked late.");
+  const late = Object.keys(module.LDSO.loadedLibsByName).filter((name) => !linked.includes(name));
+  if (late.length) throw new Error(`Compiled modules were linked late: ${late.join(", ")}`);
   wipeFreeMemory();
   const handles = Object.entries(module.LDSO.loadedLibsByHandle).map(([at, lib]) => [at, lib.name]);
   writeFileSync("memory", python.makeMemorySnapshot());

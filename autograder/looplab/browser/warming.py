@@ -14,6 +14,7 @@ from typing import Any
 import looplab
 from looplab.browser.adapting import adapt
 from looplab.i18n import translations
+from looplab.imports import import_cheaply
 
 _LIBRARIES = (
     "IPython.core.logger",
@@ -27,7 +28,7 @@ _KIT = ("model", "checking", "views", "workspace")
 
 def warm(edition: str) -> None:
     adapt()
-    _import_tracing_cheaply()
+    import_cheaply()
     for name in _LIBRARIES:
         import_module(name)
     for part in _KIT:
@@ -43,17 +44,6 @@ def warm(edition: str) -> None:
     import_module("looplab.browser.kernel").prepare()
     gc.collect()
     gc.freeze()
-
-
-def _import_tracing_cheaply() -> None:
-    """LangSmith's many models would be a large part of the download, and no notebook uses them."""
-    from pydantic import BaseModel
-
-    BaseModel.model_config["defer_build"] = True
-    try:
-        import_module("langsmith.client")
-    finally:
-        del BaseModel.model_config["defer_build"]
 
 
 def _run_an_agent(edition: str) -> None:

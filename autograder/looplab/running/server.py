@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 from typing import Any, NoReturn
 
-from looplab.imports import import_tracing_cheaply
+from looplab.imports import import_cheaply
 from looplab.running.limits import Limits
 from looplab.running.protocol import CANNOT_CONFINE, MAX_CONTROL_MESSAGE, READY, Cage
 from looplab.running.rlimits import address_space, apply_limits
@@ -26,7 +26,7 @@ from looplab.running.rlimits import address_space, apply_limits
 class Server:
     def __init__(self, control: socket.socket) -> None:
         gc.disable()
-        import_tracing_cheaply()
+        import_cheaply()
         from looplab.i18n import translations
         from looplab.running import child, warming
 

@@ -15,13 +15,13 @@ from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
-from looplab.imports import import_tracing_cheaply
+from looplab.imports import import_cheaply
 
 
 def main() -> None:
     gc.disable()
     settings = json.loads(sys.stdin.readline())
-    import_tracing_cheaply()
+    import_cheaply()
     from looplab.i18n import translations
     from looplab.running.child import serve
     from looplab.running.snapshot import Snapshot

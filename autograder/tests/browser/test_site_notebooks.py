@@ -5,7 +5,7 @@ import shutil
 import zipfile
 
 import pytest
-from support.browser import PATIENCE
+from support.firefox import firefox_at
 from support.lab import expect
 from support.site import PATH, RUN_ALL, STORE, build, visiting
 from support.submissions import EXERCISE, Draft
@@ -44,21 +44,8 @@ def test_the_site_holds_no_solution_hidden_check_or_secret(built):
 
 
 def test_a_lesson_and_an_exercise_pass_in_firefox(built):
-    webdriver = pytest.importorskip("selenium.webdriver")
-    driver = shutil.which("geckodriver") or pytest.skip("No geckodriver on PATH.")
     course, www, local = built
-    options = webdriver.FirefoxOptions()
-    options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
-    options.add_argument("-headless")
-    service = webdriver.FirefoxService(driver)
-    with hosting(www) as host, webdriver.Firefox(options, service) as firefox:
-        firefox.set_script_timeout(4 * PATIENCE)
-        firefox.command_executor.client_config.timeout = 4 * PATIENCE
-
-        def call(function, argument=None):
-            return firefox.execute_script(f"return ({function})(arguments[0])", argument)
-
-        firefox.get(f"{host.origin}/{PATH}/lab/index.html")
+    with hosting(www) as host, firefox_at(f"{host.origin}/{PATH}/lab/index.html") as call:
         call(SHOWN, "Not started")
         assert complaints(json.loads(call(RUN_ALL, "lessons/01_first_agent.ipynb"))) == []
         path = local.relative(local.notebook(EXERCISE))

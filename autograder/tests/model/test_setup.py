@@ -254,3 +254,19 @@ def test_graphs_draw_offline():
             assert shown.keys() == {"text/vnd.mermaid", "text/plain"}
             assert "model -.-> tools" in shown["text/plain"].splitlines()
     web_service.assert_not_called()
+
+
+def test_numpy_is_loaded_only_once_a_vector_store_needs_it(workspace):
+    code = """
+import sys, looplab
+looplab.setup()
+from langchain.agents import create_agent
+from langchain_core.embeddings import DeterministicFakeEmbedding
+from langchain_core.vectorstores import InMemoryVectorStore
+create_agent("openai:gpt-5.4-mini").invoke({"messages": ["Hello"]})
+assert "numpy" not in sys.modules
+store = InMemoryVectorStore.from_texts(["a", "b"], DeterministicFakeEmbedding(size=8))
+assert store.max_marginal_relevance_search("b", k=1)[0].page_content == "b"
+assert type(sys.modules["numpy"]) is type(sys)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -121,7 +121,7 @@ class Term(RuleBasedStateMachine):
     def move_the_deadline(self, day):
         self.due = None if day is None else FIRST_DAY + timedelta(days=day)
         succeed(self.course, "due", UNIT, f"{self.due} UTC" if self.due else "none")
-        self.extension = self.extension if self.due else {}
+        self.terms = self.terms if self.due else ()
         self.expected = None
 
     @precondition(lambda self: self.due)
