@@ -1,10 +1,12 @@
 """Let the libraries run where there are no threads, no sockets and few compiled packages."""
 
 import asyncio
+import inspect
 import sys
 import time
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -17,6 +19,8 @@ STAND_INS = Path(__file__).with_name("stand_ins")
 ONLY_IMPORTED = ("psutil", "sqlite_vec", "tiktoken")
 """Compiled libraries that others import at their top, and that no notebook comes to use."""
 _NAP_SECONDS = 0.002
+_plain_sleep = inspect.unwrap(time.sleep)
+"""Pyodide's own switches stacks where the browser can, which the saved memory cannot."""
 
 
 def adapt() -> None:
@@ -24,7 +28,7 @@ def adapt() -> None:
     sys.meta_path.insert(0, _StandIns)
     sys.modules.update({name: _Absent(name) for name in ONLY_IMPORTED})
     ThreadPoolExecutor.submit = submit_at_once  # type: ignore[method-assign, assignment]
-    vars(asyncio)["run"] = run_to_the_end
+    vars(asyncio).update(run=run_to_the_end, new_event_loop=BlockingLoop)
     vars(time)["sleep"] = sleep
     # LangChain makes one for each client. There is no connection here to use it.
     vars(import_module("httpx2"))["create_ssl_context"] = lambda **options: True
@@ -57,11 +61,11 @@ def submit_at_once(
     return future
 
 
-def sleep(seconds: float, _sleep: Callable[[float], None] = time.sleep) -> None:
+def sleep(seconds: float) -> None:
     """In naps, since an interrupt is only noticed while Python's own code runs."""
     waking = time.monotonic() + seconds
     while (left := waking - time.monotonic()) > 0:
-        _sleep(min(left, _NAP_SECONDS))
+        _plain_sleep(min(left, _NAP_SECONDS))
 
 
 class BlockingLoop(asyncio.BaseEventLoop):
@@ -77,17 +81,22 @@ class BlockingLoop(asyncio.BaseEventLoop):
     def _write_to_self(self) -> None:
         """No other thread has to wake it."""
 
+    def run_until_complete(self, future: Any) -> Any:
+        with _outside_the_running_loop():
+            return super().run_until_complete(future)
 
-def run_to_the_end(
-    main: Coroutine[Any, Any, Any], loop: BlockingLoop | None = None, **options: Any
-) -> Any:
-    """`asyncio.run`, whose Pyodide form not every browser can run. A given `loop` stays open."""
+
+def run_to_the_end(main: Coroutine[Any, Any, Any], **options: Any) -> Any:
+    """`asyncio.run`, whose Pyodide form not every browser can run."""
+    with _outside_the_running_loop(), asyncio.Runner(loop_factory=BlockingLoop) as runner:
+        return runner.run(main)
+
+
+@contextmanager
+def _outside_the_running_loop() -> Iterator[None]:
     outer = asyncio._get_running_loop()
     asyncio._set_running_loop(None)
     try:
-        if loop:
-            return loop.run_until_complete(main)
-        with asyncio.Runner(loop_factory=BlockingLoop) as runner:
-            return runner.run(main)
+        yield
     finally:
         asyncio._set_running_loop(outer)

@@ -11,11 +11,10 @@ import signal
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from looplab.browser.adapting import BlockingLoop, run_to_the_end
+from looplab.browser.adapting import BlockingLoop
 from looplab.browser.kernel import ROOT
 from looplab.host import ipython_shell
 from looplab.running import child, supervisor
@@ -47,10 +46,10 @@ def check(exercise: str) -> str:
 
 
 class _Launcher(Launcher):
-    def __init__(self, edition: str, limits: Limits) -> None:
-        super().__init__(edition, limits)
+    def __init__(self, edition: str, limits: Limits, extras: tuple[str, ...]) -> None:
+        super().__init__(edition, limits, extras)
         self._runner, self._path = CellRunner(), list(sys.path)
-        ipython_shell().loop_runner = partial(run_to_the_end, loop=BlockingLoop())
+        ipython_shell().loop_runner = BlockingLoop().run_until_complete
         hurry()
 
     def start(self) -> Child:

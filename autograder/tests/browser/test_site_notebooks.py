@@ -16,7 +16,7 @@ from loopgrader.coursedir import Course
 from looplab.browser.local_only import TAG, local_share
 from looplab.syllabus import load_syllabus
 from looplab.workspace.afresh import check_afresh
-from looplab.workspace.folder import Workspace
+from looplab.workspace.folder import Workspace, title_of
 from looplab.workspace.laying import lay_out
 
 pytestmark = pytest.mark.slow
@@ -99,11 +99,11 @@ class TestInChromium:
             local.notebook(exercise).write_text(json.dumps(draft.content), encoding="utf-8")
         page = site.arrive()
         for exercise, progress in check_afresh(local, only=runnable):
-            row = page.locator("tr", has=site.page.locator(f"a[title*='{exercise}']"))
+            row = page.locator("tr", has_text=title_of(local.notebook(exercise)))
             expect(row).to_contain_text(f"· {progress.score:g} / {progress.points:g}")
         for lesson in SYLLABUS.lessons:
             if local_share(local.lesson(lesson)) != "none":
-                cell = page.locator("td", has=site.page.locator(f"a[title*='{lesson}']"))
+                cell = page.locator("td", has_text=title_of(local.lesson(lesson)))
                 expect(cell).to_contain_text("a local install")
 
 

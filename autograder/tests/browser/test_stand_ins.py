@@ -10,6 +10,7 @@ import re
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx2
 import meteorjson
@@ -162,6 +163,12 @@ def test_the_loop_without_sockets_runs_tasks_in_the_same_order():
         return order
 
     assert adapting.run_to_the_end(main()) == asyncio.run(main()) == [0, 0.1, 0.2]
+
+    async def in_a_kernel():
+        with closing(adapting.BlockingLoop()) as loop:
+            return loop.run_until_complete(main())
+
+    assert asyncio.run(in_a_kernel()) == [0, 0.1, 0.2]
 
 
 def test_sleep_in_naps_is_never_short():

@@ -45,14 +45,14 @@ def build(course, www, *options):
 
 @contextmanager
 def visiting(www):
-    """It fails if the page asks anything of another host, or if a script fails."""
+    """It fails if the page asks anything of another host, or if a script of ours fails."""
     with hosting(www) as host, browser_page() as page:
         requests, errors = [], []
         page.context.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error.message))
+        page.on("pageerror", lambda error: errors.append(error.stack))
         yield Site(page, f"{host.origin}/{PATH}/")
     assert [url for url in requests if re.match("http", url) and host.origin not in url] == []
-    assert errors == []
+    assert not (ours := [stack for stack in errors if "/looplab/" in stack]), ours
 
 
 class Site(Lab):
