@@ -1,5 +1,6 @@
 """The `loopgrader` command."""
 
+import gc
 import io
 import os
 import sys
@@ -76,4 +77,5 @@ def run() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "loopgrader", *sys.argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    gc.set_threshold(50_000)  # The default has the libraries' objects searched over and over.
     app(prog_name="loopgrader")

@@ -14,7 +14,7 @@ class Draw:
         self._chance = chance
 
     def word(self) -> str:
-        return "".join(self._chance.sample(_SYLLABLES, 5))
+        return "".join(self._chance.choices(_SYLLABLES, k=5))
 
     def words(self, count: int) -> list[str]:
         return [self.word() for _ in range(count)]

@@ -24,7 +24,7 @@ from looplab.model.respond import latency, respond
 from looplab.model.script import Script
 from looplab.trace import trace_of
 
-_described: WeakKeyDictionary[type, dict[tuple[str, str], Json]] = WeakKeyDictionary()
+_described: WeakKeyDictionary[type, dict[tuple[str, ...], Json]] = WeakKeyDictionary()
 
 
 @dataclass
@@ -51,6 +51,10 @@ class FakeModel(BaseChatModel):
     @property
     def _llm_type(self) -> str:
         return "looplab-fake"
+
+    def __repr__(self) -> str:
+        """LangChain asks for it at each model's first call, and Pydantic's is slow."""
+        return f"{type(self).__name__}(model={self.model!r})"
 
     def bind_tools(
         self, tools: Sequence[Any], *, tool_choice: Any = None, **kwargs: Any
@@ -148,10 +152,12 @@ class FakeModel(BaseChatModel):
 
 def _describe(tool: Any) -> Json:
     """A tool in OpenAI's form. It is remembered, since an agent rebinds its tools at every step."""
-    if not (isinstance(tool, BaseTool) and isinstance(tool.args_schema, type)):
+    is_tool = isinstance(tool, BaseTool)
+    schema = tool.args_schema if is_tool else tool
+    if not isinstance(schema, type):
         return convert_to_openai_tool(tool)
-    known = _described.setdefault(tool.args_schema, {})
-    key = tool.name, tool.description
+    known = _described.setdefault(schema, {})
+    key = (tool.name, tool.description) if is_tool else ()
     if key not in known:
         known[key] = convert_to_openai_tool(tool)
     return known[key]

@@ -4,14 +4,14 @@ Nothing here changes what a student's code sees, or the thread that it runs in. 
 private name is gone from a later release is left out.
 """
 
-import dis
 import importlib
 import inspect
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from contextvars import copy_context
 from functools import lru_cache
-from types import MethodType, SimpleNamespace
+from types import MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
@@ -19,32 +19,68 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from looplab.checking.props import StandInTool
 
-# They read a function's signature on every call of a tool or a model.
+# They read a function's signature on every call of a tool or a model, or for every graph.
 _INSPECTIONS = {
-    "_signature_parameters": ("tools.base", "tools.structured", "language_models.chat_models"),
-    "_get_runnable_config_param": ("tools.base", "tools.structured"),
+    "langchain_core.tools.base": ("_signature_parameters", "_get_runnable_config_param"),
+    "langchain_core.tools.structured": ("_signature_parameters", "_get_runnable_config_param"),
+    "langchain_core.language_models.chat_models": ("_signature_parameters",),
+    "langgraph.graph.state": ("signature",),
+    "langgraph.pregel._checkpoint": ("signature",),
 }
+_LIBRARIES = ("langchain.", "langgraph.")
 _REMEMBERED = 512
 
 
 def take_shortcuts() -> None:
-    for name, users in _INSPECTIONS.items():
-        modules = [_library(f"langchain_core.{user}") for user in users]
-        for module in (module for module in modules if hasattr(module, name)):
-            setattr(module, name, _by_function(getattr(module, name)))
+    for module, names in _INSPECTIONS.items():
+        for name in names:
+            _replace(module, name, _by_function)
+    _replace("langgraph._internal._runnable", "inspect", _with(signature=_by_function))
     # Compiling a graph disassembles each node, to look for subgraphs.
-    graph_tools = _library("langgraph.pregel._utils")
-    if getattr(graph_tools, "dis", None) is dis:
-        listing = lru_cache(_REMEMBERED)(lambda code: tuple(dis.get_instructions(code)))
-        graph_tools.dis = SimpleNamespace(**{**vars(dis), "get_instructions": listing})
+    _replace("langgraph.pregel._utils", "dis", _with(get_instructions=_by_items))
+    _replace("langchain.agents.factory", "_resolve_schemas", _by_schemas)
+    for module in ("langgraph.graph.state", "langgraph.graph._branch"):
+        _replace(module, "get_type_hints", _for_library_classes)
+    # `@tool` builds a whole model only to copy its fields into another.
+    _replace("langchain_core.tools.base", "_SchemaConfig", _deferring)
     _skip_needless_threads(ContextThreadPoolExecutor)
 
 
-def _library(module: str) -> Any:
-    try:
-        return importlib.import_module(module)
-    except ImportError:
-        return None
+def _replace(module: str, name: str, quicker: Callable[[Any], Any]) -> None:
+    with suppress(ImportError, AttributeError):
+        library = importlib.import_module(module)
+        setattr(library, name, quicker(getattr(library, name)))
+
+
+def _with(**quicker: Callable[[Any], Any]) -> Callable[[ModuleType], Any]:
+    """A copy of a standard module, so that only the library that is given it sees the change."""
+    return lambda module: SimpleNamespace(
+        **vars(module) | {name: make(getattr(module, name)) for name, make in quicker.items()}
+    )
+
+
+def _by_items(listing: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lru_cache(_REMEMBERED)(lambda code: tuple(listing(code)))
+
+
+def _by_schemas(merge: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    merged = lru_cache(_REMEMBERED)(lambda *schemas: merge(list(schemas)))
+    return lambda schemas: merged(*schemas)
+
+
+def _for_library_classes(hints: Callable[..., Any]) -> Callable[..., Any]:
+    """A student's own class may name a type that a later cell defines anew."""
+    known = lru_cache(_REMEMBERED)(hints)
+
+    def remembered(target: Any, **options: Any) -> Any:
+        is_fixed = isinstance(target, type) and target.__module__.startswith(_LIBRARIES)
+        return dict(known(target, **options)) if is_fixed else hints(target, **options)
+
+    return remembered
+
+
+def _deferring(config: type) -> type:
+    return type(config.__name__, (config,), {"defer_build": True})
 
 
 def _by_function(inspection: Callable[[Any], Any]) -> Callable[[Any], Any]:
