@@ -6,6 +6,7 @@ import symtable
 import threading
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 
 MAX_PARSED = 100_000
 # Before Python 3.11.8, two threads that parse at once can raise SystemError.
@@ -43,13 +44,14 @@ def bound_names(source: str) -> set[str]:
     return {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
 
 
-def needed_names(source: str) -> set[str]:
+@lru_cache(maxsize=256)  # A class has the same given cells over and over.
+def needed_names(source: str) -> frozenset[str]:
     """The global names that the cell reads and does not import itself."""
     table = _table(source)
     if table is None:
-        return _words(source)
+        return frozenset(_words(source))
     read = {s.get_name() for s in _symbols(table) if s.is_referenced() and s.is_global()}
-    return read - {s.get_name() for s in table.get_symbols() if s.is_imported()}
+    return frozenset(read - {s.get_name() for s in table.get_symbols() if s.is_imported()})
 
 
 def _table(source: str) -> symtable.SymbolTable | None:

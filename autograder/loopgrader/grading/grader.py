@@ -26,7 +26,7 @@ from looplab.notebooks.reader import Notebook
 from looplab.notebooks.repair import Placed, repair
 from looplab.running.faults import OutOfTime
 from looplab.running.judge import BrokenCheck, Judged, judge
-from looplab.running.launchers import Launcher, available_cores, open_launcher
+from looplab.running.launchers import CAN_FORK, Launcher, available_cores, open_launcher
 from looplab.running.limits import Limits
 from looplab.running.protocol import Cage, Obstacle
 from looplab.running.warming_cells import extras_for
@@ -110,8 +110,8 @@ class Grader:
         self._launcher: Launcher | None = None
         self._is_probed = False
         self._verified: dict[str, Future[Graded]] = {}
-        # One more than the cores, since a child idles while it is being judged.
-        self.jobs = options.jobs or available_cores() + 1
+        # More than the cores, since a child idles while it is being judged. A fork costs little.
+        self.jobs = options.jobs or available_cores() + (3 if CAN_FORK else 1)
         self._pool = ThreadPoolExecutor(self.jobs)
         self.recogniser = Recogniser(course)
         self._assignment = course.assignment(assignment)

@@ -99,7 +99,7 @@ class _Statement:
     obstacle: Obstacle | None
 
     @cached_property
-    def needs(self) -> set[str]:
+    def needs(self) -> frozenset[str]:
         return needed_names(ast.unparse(self.node))
 
     @cached_property

@@ -1,12 +1,13 @@
 """What makes grading quick changes no verdict."""
 
 import socket
+from importlib import import_module
 
 import pytest
 from support.submissions import OPTIONS, UNIT, Draft, printed, run
 
 from loopgrader.grading.grader import Grader
-from looplab.running import child
+from looplab.running import child, shortcuts
 from looplab.running.protocol import NEXT_CALL
 
 THREADS = """
@@ -78,3 +79,12 @@ def test_the_judge_hears_of_each_call_that_follows_a_slow_one(monkeypatch):
             now += seconds
             before_call()
         assert ours.recv(100).split() == [NEXT_CALL] * 2
+
+
+def test_each_name_that_a_shortcut_replaces_is_in_the_pinned_libraries(monkeypatch):
+    replaced = []
+    monkeypatch.setattr(shortcuts, "_replace", lambda *place: replaced.append(place[:2]))
+    monkeypatch.setattr(shortcuts, "_skip_needless_threads", lambda pool: None)
+    shortcuts.take_shortcuts()
+    assert replaced
+    assert [place for place in replaced if not hasattr(import_module(place[0]), place[1])] == []
