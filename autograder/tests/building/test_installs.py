@@ -98,6 +98,7 @@ def test_the_pins_resolve_to_wheels(tmp_path, system, python):
     resolved = run(
         *(sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "-c", pins),
         *("--only-binary=:all:", f"--python-platform={system}", f"--python-version={python}"),
+        "--no-python-downloads",
         cwd=CHECKOUT,
     )
     chosen = set(re.findall(r"(?m)^[\w.-]+==\S+", resolved))
