@@ -123,7 +123,9 @@ def main() -> None:
         install = ["-m", "pip", "install", "-q", "--no-cache-dir", "-r", "requirements.txt"]
         with _measured("pip installs the handout") as pip:
             python = str(folder / "venv/bin/python")
-            subprocess.run([python, *install], cwd=folder / "handout", check=True)
+            subprocess.run(
+                [python, *install], cwd=folder / "handout", check=True, capture_output=True
+            )
     print(f"cold takes {cold[0] / pip[0]:.2f} of pip's time (target: at most 0.33, under 35 MB)")
 
 

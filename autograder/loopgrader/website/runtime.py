@@ -2,11 +2,13 @@
 
 import gzip
 import json
+import os
 import shutil
 import struct
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +34,7 @@ LEFT_OUT = "left_out.txt"
 _STDLIB = f"/lib/python{PYTHON.replace('.', '')}.zip"
 _SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
 _FRAME, _BUNDLE = 16 * 2**20, 2**20
-_MEMORY_LEVEL = 9
+_MEMORY_LEVEL, _MEMORY_OPTIONS = 16, {"window_log": 24, "min_match": 3}
 _RECIPE = ("packages.py", "runtime.py", "snapshot.js", "tools.py")
 _KEPT_RUNTIMES = 4
 
@@ -65,7 +67,7 @@ def compressed(data: bytes) -> bytes:
 
 
 def _build(folder: Path, edition: str, kit: Mapping[str, bytes]) -> None:
-    from zstandard import ZstdCompressor
+    import zstandard
 
     pyodide, found = pyodide_files(), packages_for([*kit_requirements(kit), "msgpack"])
     own = {n.removeprefix("kit/"): data for n, data in kit.items() if n.startswith("kit/looplab/")}
@@ -90,12 +92,10 @@ def _build(folder: Path, edition: str, kit: Mapping[str, bytes]) -> None:
         "memorySize": len(memory),
         "bundles": [(name, _index(bundle)) for name, bundle in bundles.items()],
     }
-    first, later = ZstdCompressor(_MEMORY_LEVEL).compress, ZstdCompressor().compress
-    frames = {str(at): first(memory[at : at + _FRAME]) for at in range(0, len(memory), _FRAME)}
     written = {
         **scripts,
-        **{name: later(b"".join(bundle.values())) for name, bundle in bundles.items()},
-        "memory.bin": pack(frames),
+        **{name: zstandard.compress(b"".join(bundle.values())) for name, bundle in bundles.items()},
+        "memory.bin": pack(_frames(memory)),
         "wasm.bin": compressed(pyodide["pyodide.asm.wasm"]),
         "loader.bin": compressed(pyodide["pyodide.asm.mjs"]),
         "compiled.bin": compressed(compiled),
@@ -104,6 +104,21 @@ def _build(folder: Path, edition: str, kit: Mapping[str, bytes]) -> None:
     }
     for name, data in written.items():
         (folder / name).write_bytes(data)
+
+
+def _frames(memory: bytes) -> dict[str, bytes]:
+    """Most of the download, so it is worth seconds to shrink."""
+    from zstandard import ZstdCompressionParameters, ZstdCompressor
+
+    options = ZstdCompressionParameters.from_level(_MEMORY_LEVEL, **_MEMORY_OPTIONS)
+
+    def frame(at: int) -> tuple[str, bytes]:
+        return str(at), ZstdCompressor(compression_params=options).compress(
+            memory[at : at + _FRAME]
+        )
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return dict(pool.map(frame, range(0, len(memory), _FRAME)))
 
 
 def _index(files: Mapping[str, bytes]) -> list[tuple[str, int]]:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from importlib import import_module
+from importlib import import_module, metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -30,8 +30,14 @@ def adapt() -> None:
     ThreadPoolExecutor.submit = submit_at_once  # type: ignore[method-assign, assignment]
     vars(asyncio).update(run=run_to_the_end, new_event_loop=BlockingLoop)
     vars(time)["sleep"] = sleep
+    metadata.DistributionFinder.Context.path = property(_folders_of_packages)  # type: ignore[method-assign, assignment]
     # LangChain makes one for each client. There is no connection here to use it.
     vars(import_module("httpx2"))["create_ssl_context"] = lambda **options: True
+
+
+def _folders_of_packages(search: metadata.DistributionFinder.Context) -> list[str]:
+    """To look inside the standard library's zip, the browser would have to fetch it."""
+    return [one for one in vars(search).get("path", sys.path) if not str(one).endswith(".zip")]
 
 
 class _StandIns:
