@@ -3,6 +3,8 @@
 import csv
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 
 import pytest
@@ -71,6 +73,22 @@ def test_work_marks_and_penalties_follow_a_split_and_come_back(graded):
     scores = grade(joined, "week1")[1]
     assert {name: score.score for name, score in scores.items()} == {"ana": 17, "ben": 7}
     assert scores["ana"].exercises[SECOND].comments == {"count_answer": "Neat."}
+
+
+def test_the_terms_and_an_extension_follow_a_split_and_are_backed_up(graded):
+    succeed(graded, "due", UNIT, "2030-02-27 12:00 UTC", "--per-day", "10", "--grace", "15")
+    succeed(graded, "due", UNIT, "2030-03-01 12:00", "--student", "ana")
+    before = standings(graded, UNIT)
+    assert before["ana"] == 18
+
+    split = arrange(graded, week1=[EXERCISE], week2=[SECOND])
+    succeed(split, "release")
+    assert standings(split, "week1") == {"ana": 9, "ben": before["ben"]}
+    assert standings(split, "week2")["ana"] == 9
+    assert "15 minutes of grace, late work loses 10%" in succeed(split, "due", "week2")
+    (backup,) = split.root.glob("backups/*.db")
+    with closing(sqlite3.connect(backup)) as copy:
+        assert list(copy.execute("select grace, per_day from loopgrader_deadline")) == [(15, 10)]
 
 
 def test_two_assignments_swap_exercises_with_the_files_that_they_use(graded):
