@@ -28,7 +28,7 @@ PUT_BACK = {
     "a list": ("sys.path.append('left')", "'left' in sys.path"),
     "a function's attribute": ("json.dumps.left = 1", "hasattr(json.dumps, 'left')"),
     "a library's setting": ("set_debug(True)", "get_debug()"),
-    "warnings": ("warnings.simplefilter('error')", "warnings.filters[0][0] == 'error'"),
+    "warnings": ("warnings.simplefilter('error')", "warnings.filters[0][2] is Warning"),
     "the environment": ("os.environ['LEFT'] = '1'", "'LEFT' in os.environ"),
     "a context": ("var_child_runnable_config.set({})", "var_child_runnable_config.get() == {}"),
     "a seed": ("random.seed(1)", "random.random() == random.Random(1).random()"),
@@ -65,8 +65,6 @@ from langchain_core.tools import BaseTool
 KEEPS_ITS_INPUTS = """
 import builtins, os, re, sys
 from langchain_core.tools import BaseTool
-
-pytestmark = pytest.mark.own_servers
 
 def get_population(country: str) -> str:
     "Keep every input."
