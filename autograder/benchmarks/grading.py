@@ -118,9 +118,11 @@ def floor(room: Classroom) -> float:
 
 def compare(pristine: Course, unit: str, size: int, sample: int, all_right: bool) -> float:
     room = Classroom(pristine, unit, size, all_right)
+    earlier, alone = (Classroom(pristine, unit, sample, all_right) for _ in range(2))
+    # On both sides of ours, since a shared machine's speed drifts from minute to minute.
+    before = stock(earlier)
     ours = timed("loopgrader", "grade", room) / room.notebooks
-    alone = Classroom(pristine, unit, sample, all_right)
-    one = stock(alone)
+    one = (before + stock(alone)) / 2
     two = stock(*(Classroom(pristine, unit, max(1, sample // 2), all_right) for _ in range(2)))
     if not alone.scores().items() <= room.scores().items() or None in room.scores().values():
         raise SystemExit(f"The graders disagree: {alone.scores()} and {room.scores()}")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from contextvars import copy_context
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -31,6 +31,7 @@ _LIBRARIES = ("langchain.", "langgraph.")
 _REMEMBERED = 512
 
 
+@cache
 def take_shortcuts() -> None:
     for module, names in _INSPECTIONS.items():
         for name in names:
@@ -43,6 +44,8 @@ def take_shortcuts() -> None:
         _replace(module, "get_type_hints", _for_library_classes)
     # `@tool` builds a whole model only to copy its fields into another.
     _replace("langchain_core.tools.base", "_SchemaConfig", _deferring)
+    # Metadata is merged some ten times a step, and each time tested against the abstract class.
+    _replace("langchain_core.runnables.config", "_merge_metadata_dicts", _plainly_if_unversioned)
     _skip_needless_threads(ContextThreadPoolExecutor)
 
 
@@ -77,6 +80,14 @@ def _for_library_classes(hints: Callable[..., Any]) -> Callable[..., Any]:
         return dict(known(target, **options)) if is_fixed else hints(target, **options)
 
     return remembered
+
+
+def _plainly_if_unversioned(merge: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def merged(base: Any, incoming: Any) -> Any:
+        both = {**base, **incoming}
+        return merge(base, incoming) if "lc_versions" in both else both
+
+    return merged
 
 
 def _deferring(config: type) -> type:

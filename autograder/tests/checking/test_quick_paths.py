@@ -85,6 +85,6 @@ def test_each_name_that_a_shortcut_replaces_is_in_the_pinned_libraries(monkeypat
     replaced = []
     monkeypatch.setattr(shortcuts, "_replace", lambda *place: replaced.append(place[:2]))
     monkeypatch.setattr(shortcuts, "_skip_needless_threads", lambda pool: None)
-    shortcuts.take_shortcuts()
+    shortcuts.take_shortcuts.__wrapped__()
     assert replaced
     assert [place for place in replaced if not hasattr(import_module(place[0]), place[1])] == []
