@@ -1,5 +1,6 @@
 """All of a student's work in one zip, to keep, or to carry to another browser or computer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -8,7 +9,7 @@ from looplab.disk import write_whole, write_zip
 from looplab.errors import UserError
 from looplab.i18n import _
 from looplab.notebooks.companions import files_in
-from looplab.notebooks.reader import UnreadableNotebook, parse_notebook
+from looplab.notebooks.reader import Cell, UnreadableNotebook, parse_notebook
 from looplab.syllabus import MANIFEST
 from looplab.workspace.folder import KIT
 from looplab.workspace.laying import Laid, back_up, lay_out
@@ -45,9 +46,8 @@ def restore(root: Path, archive: Path | IO[bytes], shown: str) -> Restored:
     with opened(archive, shown, RECORD, refusal) as files:
         edition = edition_in(files[MANIFEST])
     refuse_another_edition(root, edition)
-    received, replaced, written = Received(root), Laid(), []
-    received.add(files[RECORD].decode(errors="replace").split())
-    given = Received(root).ever
+    Received(root).add(files[RECORD].decode(errors="replace").split())
+    given, replaced, written = Received(root).ever, Laid(), []
     for name, data in files.items():
         path = root / name
         if not _is_work(name) or name == MANIFEST or not _is_own(name, data, given):
@@ -70,17 +70,19 @@ def _is_work(name: str) -> bool:
 def _is_own(name: str, data: bytes, given: set[str]) -> bool:
     if file_mark(name, data) in given:
         return False
-    try:
-        cells = parse_notebook(data).cells if name.endswith(".ipynb") else None
-    except UnreadableNotebook:
-        return True
+    cells = _cells(name, data)
     return cells is None or any(c.source.strip() and cell_mark(name, c) not in given for c in cells)
 
 
 def _content(name: str, data: bytes) -> object:
     """Of a notebook, without its outputs."""
-    try:
-        cells = parse_notebook(data).cells if name.endswith(".ipynb") else None
-    except UnreadableNotebook:
-        return data
+    cells = _cells(name, data)
     return data if cells is None else [(cell.kind, cell.source) for cell in cells]
+
+
+def _cells(name: str, data: bytes) -> Sequence[Cell] | None:
+    """None for anything but a notebook that can be read."""
+    try:
+        return parse_notebook(data).cells if name.endswith(".ipynb") else None
+    except UnreadableNotebook:
+        return None
