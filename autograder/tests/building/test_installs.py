@@ -76,7 +76,7 @@ def test_the_handout_stands_alone(tmp_path, edition):
 
     execute = [python, "-m", "nbconvert", "--to", "notebook", "--execute", "--inplace"]
     run(*execute, "start.ipynb", *home.glob("lessons/*.ipynb"), cwd=home)
-    exercises = [min(unit.glob("*.ipynb")) for unit in home.glob("unit*")]
+    exercises = sorted(home.glob("unit*/*.ipynb"))
     run(*execute, "--allow-errors", *exercises, cwd=home)
     not_started = {"en": "not started", "es": "sin empezar"}[edition]
     for exercise in exercises:

@@ -76,13 +76,14 @@ def test_every_solution_is_known_as_it_is_published(compare, pristine_course):
         assert compare(exercise, ana=lambda code, asked: code) == [(True, ["ana"])], exercise
 
 
-def test_most_solutions_are_known_in_disguise_however_many_hand_them_in(compare, pristine_course):
-    """The others are short, or nearly all in the lessons."""
-    exercises, copies = pristine_course.syllabus.exercises, [f"s{n}" for n in range(8)]
-    known = [exercise for exercise in exercises if compare(exercise, ana=disguised)]
-    assert len(known) >= 0.75 * len(exercises)
-    for exercise in known:
-        assert compare(exercise, **dict.fromkeys(copies, disguised)) == [(True, copies)], exercise
+def test_the_long_solutions_are_known_in_disguise_however_many_hand_them_in(
+    compare, pristine_course
+):
+    short_or_in_the_lessons = {"02", "03", "05", "07", "17"}  # as docs/copying.md lists them
+    copies = {f"s{number:02}": disguised for number in range(12)}
+    for exercise in pristine_course.syllabus.exercises:
+        if exercise[:2] not in short_or_in_the_lessons:
+            assert compare(exercise, **copies) == [(True, list(copies))], exercise
 
 
 def test_no_right_answer_that_was_written_apart_is_a_signal(compare, pristine_course):

@@ -45,14 +45,15 @@ def build(course, www, *options):
 
 @contextmanager
 def visiting(www):
-    """It fails if the page asks anything of another host, or if a script of ours fails."""
+    """It fails if the page asks anything of another host, or if a script fails."""
     with hosting(www) as host, browser_page() as page:
         requests, errors = [], []
         page.context.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error.stack))
         yield Site(page, f"{host.origin}/{PATH}/")
     assert [url for url in requests if re.match("http", url) and host.origin not in url] == []
-    assert not (ours := [stack for stack in errors if "/looplab/" in stack]), ours
+    # JupyterLab's own throttler can fire once more after its tab is closed.
+    assert not (failed := [stack for stack in errors if "at Throttler.invoke" not in stack]), failed
 
 
 class Site(Lab):

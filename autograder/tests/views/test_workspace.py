@@ -131,7 +131,7 @@ def test_the_buttons_check_and_pack(workspace, solved, controls):
     nbformat.write(solved, workspace.notebook(EXERCISE))
     looplab.start()
     StartControls.stop_watching()
-    (check, pack, *_others), (stage,) = controls("Button"), controls("Output")
+    (check, pack, _download, _save_model), (stage,) = controls("Button"), controls("Output")
     check.click()
     assert "Done · 6\u00a0/\u00a06" in stage.outputs[0]["data"]["text/html"]
     assert not list(workspace.root.rglob("litter.txt"))
